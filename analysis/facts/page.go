@@ -1,0 +1,182 @@
+package facts
+
+import "geo-lsp/analysis/source"
+
+// Responder says what answers a URL path.
+type Responder uint8
+
+// The sorts of responder.
+const (
+	// Undetermined means that source does not show what answers.
+	Undetermined Responder = iota
+	// Document is an HTML page.
+	Document
+	// Asset is a file served as it is, or a generated one such as a sitemap.
+	Asset
+	// Handler is code that writes its own response.
+	Handler
+	// Redirect is a rule that answers before any page does.
+	Redirect
+	// Nothing means that no route or file matches.
+	Nothing
+)
+
+// Page is what a crawler receives for one URL path.
+type Page struct {
+	// Path is the URL path as requested, base path and trailing slash included.
+	// For a route that takes parameters and is not asked about by one URL, it is the pattern: /blog/[slug].
+	Path string
+	// Route is the listed route that answers, or "" if none does.
+	Route     string
+	Responder Responder
+	// File is the page's own source file, if it has one.
+	File string
+	// Anchor is where a finding about the page as a whole belongs.
+	Anchor source.Span
+	// Dynamic is set when the route takes parameters.
+	Dynamic bool
+	// Locale names the parameter that holds the language, as in "locale", if the route has one.
+	Locale string
+	// Guard is the code that may turn a visitor away before the page is shown, such as a login check.
+	Guard *Doubt
+
+	Status Fact[int]
+	// Location is where a redirect leads.
+	Location    Text
+	Title       Tag
+	Description Tag
+	Canonical   Tag
+	Lang        Tag
+	// Noindex is true when a tag or header addressed to all crawlers says noindex or none.
+	Noindex Fact[bool]
+
+	// Directives lists every robots tag and X-Robots-Tag header, those for one crawler too.
+	Directives Fact[[]Directive]
+	// RivalCanonicals are served besides Canonical, in further tags or a Link header.
+	RivalCanonicals []Tag
+	// Alternates lists the hreflang links.
+	Alternates Fact[[]Alternate]
+
+	// Composition is set for frameworks that merge a page's metadata from several files.
+	Composition *Composition
+}
+
+// UnknownPage returns a page of which nothing is known.
+func UnknownPage(path string, doubts ...Doubt) *Page {
+	tag := UnknownTag(doubts...)
+	return &Page{
+		Path: path, Status: Unknown[int](doubts...),
+		Title: tag, Description: tag, Canonical: tag, Lang: tag,
+		Noindex:    Unknown[bool](doubts...),
+		Directives: Unknown[[]Directive](doubts...),
+		Alternates: Unknown[[]Alternate](doubts...),
+	}
+}
+
+// Evidence returns the evidence of each fact, for a change that applies to all.
+func (p *Page) Evidence() []*Evidence {
+	return []*Evidence{
+		&p.Status.Evidence, &p.Title.Evidence, &p.Description.Evidence, &p.Canonical.Evidence,
+		&p.Lang.Evidence, &p.Noindex.Evidence, &p.Directives.Evidence, &p.Alternates.Evidence,
+	}
+}
+
+// Directive is one robots tag, or one X-Robots-Tag header.
+type Directive struct {
+	// Agent is the lower-case name of a tag addressed to one crawler, and "" for
+	// name="robots" and for headers, whose Content may itself name crawlers.
+	Agent   string
+	Content Text
+	Header  bool
+	Evidence
+}
+
+// Alternate is one hreflang link.
+type Alternate struct {
+	Lang string
+	URL  Text
+	Evidence
+}
+
+// Composition says how a page's metadata was put together.
+type Composition struct {
+	// Layers are the layouts from the root inwards, then the page.
+	Layers []Layer
+	// OwnTitle is the title before TitleTemplate was applied. Both are empty if no template applied.
+	OwnTitle, TitleTemplate Text
+	// WrittenCanonical is the canonical as written, before it was resolved.
+	WrittenCanonical Text
+	// CanonicalInherited is set when a layout declares the canonical, and it does not follow the page's path.
+	CanonicalInherited bool
+	// Base is the metadataBase in force at the page.
+	Base Tag
+	// NeedBase lists relative metadata URLs and image files that were resolved without a metadataBase.
+	NeedBase []Step
+	// DroppedAlternates lists what a deeper `alternates` discarded.
+	DroppedAlternates []DroppedAlternates
+	// BuildErrors lists metadata exports that make the build fail.
+	BuildErrors []Step
+	// Streamed is the per-request generateMetadata whose tags may reach crawlers in the body.
+	Streamed *Step
+	// Rewritten is set when a rewrite may serve this page under another path.
+	Rewritten bool
+	// HTML is the opening tag of the root <html> element, if it is written out in JSX.
+	HTML source.Span
+}
+
+// Layer is one file that can contribute metadata to a page.
+type Layer struct {
+	File   string
+	Layout bool
+	// Client is set for a 'use client' file, which cannot export metadata.
+	Client bool
+	// Export is "metadata", "generateMetadata" or "".
+	Export string
+	// Anchor is the name of that export, or else of the component.
+	Anchor source.Span
+	// Keys lists the top-level keys that the layer is known to set.
+	Keys []string
+}
+
+// DroppedAlternates is an `alternates` key that replaced a layout's, and lost some of its entries.
+type DroppedAlternates struct {
+	// Keys names what was lost, such as "canonical", "languages" or "types".
+	Keys []string
+	// Evidence starts at the replacing key; the replaced one follows.
+	Evidence
+}
+
+// Content is what the body of a page holds. It is asked for separately because it is dearer to find.
+type Content struct {
+	// Links lists the literal link targets. It is Known if the page can have no others.
+	Links  Fact[[]Link]
+	Images Fact[[]Image]
+	JSONLD Fact[[]JSONLD]
+	// ClientOnly is true when the main content exists only after scripts have run.
+	ClientOnly Fact[bool]
+}
+
+// Link is one <a href>.
+type Link struct {
+	// URL is the target as served, which may be relative.
+	URL  Text
+	Span source.Span
+}
+
+// Image is one image whose attributes are all known.
+type Image struct {
+	Source Text
+	HasAlt bool
+	Span   source.Span
+}
+
+// JSONLD is one block of structured data.
+type JSONLD struct {
+	// Text is the JSON. In a block computed from partly known data, an unknown
+	// value is a string that holds a Hole, and an object that may have more
+	// properties has the key Hole.
+	Text Text
+	// Injected is set when a script adds the block, so that it is not in the served HTML.
+	Injected bool
+	Evidence
+}

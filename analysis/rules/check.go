@@ -1,0 +1,152 @@
+// Package rules declares the checks. A check reads facts and reports verdicts;
+// it does not know which adapter produced them, and the driver decides when it runs.
+package rules
+
+import (
+	"geo-lsp/analysis/config"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/source"
+)
+
+// Severity says how much a finding hurts.
+type Severity uint8
+
+// The severities, from least to most.
+const (
+	Info Severity = iota
+	Low
+	Medium
+	High
+)
+
+func (s Severity) String() string { return [...]string{"info", "low", "medium", "high"}[s] }
+
+// Class says who may make the change that resolves a finding.
+type Class string
+
+// The classes.
+const (
+	Safe        Class = "safe"
+	Guarded     Class = "guarded"
+	Contextual  Class = "contextual"
+	Editorial   Class = "editorial"
+	Unsupported Class = "unsupported"
+)
+
+// FixType says who writes that change.
+type FixType string
+
+// The fix types.
+const (
+	Static     FixType = "static"
+	Parametric FixType = "parametric"
+	Delegated  FixType = "delegated"
+)
+
+// Check is one thing that can be wrong. It sets the function of each sort of subject that it judges.
+type Check struct {
+	Name string
+	// Rule is the id of the rule it belongs to, such as "GEO-012".
+	Rule     string
+	Severity Severity
+	// Class is that of a finding which no variant of the engine fixes.
+	Class Class
+	Type  FixType
+	Doc   Doc
+
+	// OnSite judges the site as a whole: robots.txt, the sitemap files, and so on.
+	OnSite func(Site) []Result
+	// OnPage judges each listed route.
+	OnPage func(Site, *facts.Page) []Result
+	// OnEntry judges each entry of each sitemap.
+	OnEntry func(Site, *facts.Sitemap, *facts.SitemapEntry) []Result
+	// Tally names the keys that a listed route adds to the counts behind
+	// Site.Count. It must not call Count itself.
+	Tally func(Site, *facts.Page) []string
+}
+
+// Doc is a check's page in the reference.
+type Doc struct {
+	Flags, Why, Remedy, Source string
+}
+
+// Site is a check's window on the facts. The driver records what is read
+// through it, and runs the check again only when that changes.
+type Site interface {
+	Facts() *facts.Site
+	Config() *config.Config
+	// Page answers for any URL path. A check that runs for many subjects should prefer Target.
+	Page(path string) *facts.Page
+	// Target is the little that a link needs to know about a path. It has no
+	// positions, so typing in a page does not disturb those that link to it.
+	Target(path string) Target
+	Content(path string) *facts.Content
+	Robots() *facts.Robots
+	Sitemaps() *facts.Sitemaps
+	Resource(path string) *facts.Resource
+	// Count says how many listed routes tally the key: 0, 1, or 2 for more than one.
+	Count(key string) int
+	// Routes lists the site's routes. Only OnSite should need it.
+	Routes() []string
+	// Derived returns a value that many subjects share, such as the parsed robots.txt, computing it once.
+	Derived(d *Derivation, key string) any
+}
+
+// Derivation is a value computed from a site's facts. Declare each once, in a package variable.
+type Derivation struct {
+	Compute func(site Site, key string) any
+	// Equal, if set, lets an edit stop here when the value comes out the same.
+	Equal func(a, b any) bool
+}
+
+// Target summarises the answer for a URL path. An unknown Status is 0.
+type Target struct {
+	Responder  facts.Responder
+	Route      string
+	Status     int
+	Location   facts.Text
+	Noindex    bool
+	Provenance facts.Provenance
+}
+
+// Verdict is a check's judgement of one subject. The greater of two outranks the other.
+type Verdict uint8
+
+// The verdicts. A check that returns no result is NotApplicable.
+const (
+	NotApplicable Verdict = iota
+	Pass
+	NotEvaluated
+	Fail
+)
+
+func (v Verdict) String() string {
+	return [...]string{"not_applicable", "pass", "not_evaluated", "fail"}[v]
+}
+
+// Result is a verdict with its grounds. Failures of one check with the same
+// Cause become one finding that lists all their routes.
+type Result struct {
+	Verdict Verdict
+	// Evidence is that of the facts judged, for a pass too. For a failure its first step is where the finding sits.
+	Evidence facts.Evidence
+	// Routes lists the URL paths concerned. For OnPage it defaults to the page's own.
+	Routes []string
+
+	// Cause tells this failure from others of the check in the same file. It
+	// holds no position, so the finding's id survives unrelated edits.
+	Cause string
+	// Message words the finding, given all the routes that share the cause, sorted.
+	Message func(routes []string) string
+	// Value is the offending value, such as the URL of a link or the name of a crawler.
+	Value string
+	// Related lists other places involved.
+	Related []facts.Step
+
+	// Reason says why the subject was NotEvaluated.
+	Reason reason.Code
+}
+
+// Span returns where a failure sits.
+func (r *Result) Span() source.Span { return r.Evidence.Cause() }

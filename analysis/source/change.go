@@ -1,0 +1,134 @@
+package source
+
+import (
+	"maps"
+	"os"
+	"path"
+	"slices"
+)
+
+// Change is one thing that happened to a path.
+type Change struct {
+	Path string
+	Kind ChangeKind
+	// Text is the buffer's content, for SetBuffer.
+	Text string
+}
+
+// ChangeKind says what happened.
+type ChangeKind uint8
+
+// The kinds of change.
+const (
+	// DiskChanged is a file or folder created, written, renamed or deleted. For "." everything is read anew.
+	DiskChanged ChangeKind = iota
+	// SetBuffer makes a text overlay the disk, whether or not the file exists there.
+	SetBuffer
+	// CloseBuffer removes the overlay.
+	CloseBuffer
+)
+
+// Delta lists the answers that may differ between a tree and its successor.
+type Delta struct {
+	// Everything is set when the disk was forgotten as a whole.
+	Everything bool
+	// Content lists paths for which Read may differ.
+	Content []string
+	// Presence lists paths for which Stat, and so the List of their folder, may differ.
+	Presence []string
+}
+
+// maxPatches bounds the maps that each change on disk copies; past it, reading anew is cheaper.
+const maxPatches = 2000
+
+// Apply derives the next tree, which shares all that the changes leave alone.
+func (t *Tree) Apply(changes ...Change) (*Tree, Delta) {
+	next := &Tree{disk: t.disk, buffers: cloneOrMake(t.buffers), reread: t.reread, relisted: t.relisted}
+	if slices.ContainsFunc(changes, func(c Change) bool { return c.Kind != SetBuffer }) {
+		next.reread, next.relisted = cloneOrMake(t.reread), cloneOrMake(t.relisted)
+	}
+	var delta Delta
+	for _, change := range changes {
+		if change.Kind == SetBuffer {
+			next.buffers[change.Path] = newFile(change.Path, change.Text, true)
+			continue
+		}
+		if change.Kind == CloseBuffer {
+			delete(next.buffers, change.Path)
+		}
+		delta.Everything = delta.Everything || !next.refresh(change.Path)
+	}
+	if delta.Everything {
+		return &Tree{disk: &disk{root: t.disk.root}, buffers: next.buffers}, delta
+	}
+	for _, change := range changes {
+		if !sameContent(t.Read(change.Path), next.Read(change.Path)) {
+			delta.Content = append(delta.Content, change.Path)
+		}
+		for name := change.Path; name != "."; name = path.Dir(name) {
+			before, _ := t.Stat(name)
+			if after, _ := next.Stat(name); before != after {
+				delta.Presence = append(delta.Presence, name)
+			}
+		}
+	}
+	return next, delta
+}
+
+// refresh reads one file again. It reports false if the change reaches further than that.
+func (t *Tree) refresh(name string) bool {
+	if name == "." || len(t.reread) > maxPatches {
+		return false
+	}
+	dir, base := split(name)
+	before := t.diskListing(dir).entries
+	if i, ok := findEntry(before, base); ok && before[i].IsDir {
+		return false
+	}
+	info, err := os.Lstat(t.Abs(name))
+	if err == nil && !info.Mode().IsRegular() {
+		return false
+	}
+	if _, err := os.Stat(t.Abs(dir)); err != nil && len(before) > 0 {
+		return false
+	}
+	t.reread[name] = readFile(name, t.Abs(name))
+	// Folders may have come with the file.
+	for exists := err == nil; name != "."; name = dir {
+		dir, base = split(name)
+		if _, listed := findEntry(t.diskListing(dir).entries, base); listed != exists {
+			t.relisted[dir] = withEntry(t.diskListing(dir), base, t.disk.readListing(dir))
+		}
+		_, err := os.Lstat(t.Abs(dir))
+		exists = err == nil
+	}
+	return true
+}
+
+// withEntry updates one name from a fresh listing. Other names stay as they
+// were, since their readers are told only by changes of their own.
+func withEntry(old listing, name string, fresh listing) listing {
+	entries := slices.Clone(old.entries)
+	at, listed := findEntry(entries, name)
+	if listed {
+		entries = slices.Delete(entries, at, at+1)
+	}
+	if i, ok := findEntry(fresh.entries, name); ok {
+		entries = slices.Insert(entries, at, fresh.entries[i])
+	}
+	return listing{entries, fresh.err}
+}
+
+func sameContent(a, b *File) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.Text == b.Text && a.Err == nil && b.Err == nil
+}
+
+func cloneOrMake[V any](m map[string]V) map[string]V {
+	if m == nil {
+		return map[string]V{}
+	}
+	return maps.Clone(m)
+}
