@@ -1,0 +1,77 @@
+package fixes
+
+import (
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"geo-lsp/analysis/source"
+)
+
+// Splice replaces the bytes from Start to End with Text.
+type Splice struct {
+	Start, End int
+	Text       string
+}
+
+// Edit is the change to one file.
+type Edit struct {
+	// File is a path in the snapshot's tree.
+	File string
+	// Create is set for a new file, whose Before is empty.
+	Create bool
+	// Delete is set for a file that is moved away. Only a suggestion does that.
+	Delete bool
+	// Before is the text that the splices were planned on.
+	Before string
+	// Splices are in order and do not overlap.
+	Splices []Splice
+}
+
+// After returns the file's text once it is edited.
+func (e Edit) After() string {
+	var out strings.Builder
+	done := 0
+	for _, s := range e.Splices {
+		out.WriteString(e.Before[done:s.Start])
+		out.WriteString(s.Text)
+		done = s.End
+	}
+	out.WriteString(e.Before[done:])
+	return out.String()
+}
+
+// Reverse returns the edit that undoes e.
+func (e Edit) Reverse() Edit {
+	undo := Edit{File: e.File, Create: e.Delete, Delete: e.Create, Before: e.After()}
+	shift := 0
+	for _, s := range e.Splices {
+		start := s.Start + shift
+		undo.Splices = append(undo.Splices, Splice{start, start + len(s.Text), e.Before[s.Start:s.End]})
+		shift += len(s.Text) - (s.End - s.Start)
+	}
+	return undo
+}
+
+// Written returns the places in After that hold the edit's own text.
+func (e Edit) Written() []source.Span {
+	var spans []source.Span
+	for _, s := range e.Reverse().Splices {
+		if s.Start < s.End {
+			spans = append(spans, source.Span{File: e.File, Start: s.Start, End: s.End})
+		}
+	}
+	return spans
+}
+
+// Diff returns the edit as a unified diff that calls the file by the given name.
+func (e Edit) Diff(name string) string {
+	from, to := "a/"+name, "b/"+name
+	switch {
+	case e.Create:
+		from = "/dev/null"
+	case e.Delete:
+		to = "/dev/null"
+	}
+	return udiff.Unified(from, to, e.Before, e.After())
+}
