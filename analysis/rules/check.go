@@ -3,6 +3,8 @@
 package rules
 
 import (
+	"slices"
+
 	"geo-lsp/analysis/config"
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/reason"
@@ -20,7 +22,15 @@ const (
 	High
 )
 
-func (s Severity) String() string { return [...]string{"info", "low", "medium", "high"}[s] }
+var severityNames = []string{Info: "info", Low: "low", Medium: "medium", High: "high"}
+
+func (s Severity) String() string { return severityNames[s] }
+
+// ParseSeverity returns the severity with the given name.
+func ParseSeverity(name string) (Severity, bool) {
+	i := slices.Index(severityNames, name)
+	return Severity(max(i, 0)), i >= 0
+}
 
 // Class says who may make the change that resolves a finding.
 type Class string
@@ -68,7 +78,11 @@ type Check struct {
 
 // Doc is a check's page in the reference.
 type Doc struct {
-	Flags, Why, Remedy, Source string
+	// Flags says in one sentence when the check fails, and Quiet what it lets be.
+	Flags, Quiet string
+	Why, Remedy  string
+	// Source is the URL of the standard or manual that the check rests on.
+	Source string
 }
 
 // Site is a check's window on the facts. The driver records what is read
@@ -85,13 +99,18 @@ type Site interface {
 	Robots() *facts.Robots
 	Sitemaps() *facts.Sitemaps
 	Resource(path string) *facts.Resource
-	// Count says how many listed routes tally the key: 0, 1, or 2 for more than one.
+	// Count says how many listed routes tally the key, up to Many.
 	Count(key string) int
+	// Tallied lists the routes that tally the key, sorted, while they are fewer than Many. Otherwise it is nil.
+	Tallied(key string) []string
 	// Routes lists the site's routes. Only OnSite should need it.
 	Routes() []string
 	// Derived returns a value that many subjects share, such as the parsed robots.txt, computing it once.
 	Derived(d *Derivation, key string) any
 }
+
+// Many is where counts stop, so that one more route among many disturbs no other.
+const Many = 4
 
 // Derivation is a value computed from a site's facts. Declare each once, in a package variable.
 type Derivation struct {
