@@ -43,7 +43,7 @@ func (v *View) IsDir(name string) bool {
 }
 
 // Signal stands for state kept outside the index, such as a tally over all routes.
-// A query declares its use with View.DependOn, and its owner calls Index.Touch when it changes.
+// A query declares its use with View.DependOn, and its owner calls Index.Touch, then Index.Settle, when it changes.
 type Signal struct{ kind *kind }
 
 // NewSignal returns a signal distinct from all others.

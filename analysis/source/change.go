@@ -47,7 +47,7 @@ func (t *Tree) Apply(changes ...Change) (*Tree, Delta) {
 	if slices.ContainsFunc(changes, func(c Change) bool { return c.Kind != SetBuffer }) {
 		next.reread, next.relisted = cloneOrMake(t.reread), cloneOrMake(t.relisted)
 	}
-	var delta Delta
+	reachesFurther := false
 	for _, change := range changes {
 		if change.Kind == SetBuffer {
 			next.buffers[change.Path] = newFile(change.Path, change.Text, true)
@@ -56,23 +56,49 @@ func (t *Tree) Apply(changes ...Change) (*Tree, Delta) {
 		if change.Kind == CloseBuffer {
 			delete(next.buffers, change.Path)
 		}
-		delta.Everything = delta.Everything || !next.refresh(change.Path)
+		reachesFurther = reachesFurther || !next.refresh(change.Path)
 	}
-	if delta.Everything {
-		return &Tree{disk: &disk{root: t.disk.root}, buffers: next.buffers}, delta
+	if reachesFurther {
+		next = &Tree{disk: &disk{root: t.disk.root}, buffers: next.buffers}
 	}
-	for _, change := range changes {
-		if !sameContent(t.Read(change.Path), next.Read(change.Path)) {
-			delta.Content = append(delta.Content, change.Path)
+	return next, t.Diff(next)
+}
+
+// Related reports whether two trees stem from one reading of the disk, so that Diff can name what differs.
+func (t *Tree) Related(other *Tree) bool { return t.disk == other.disk }
+
+// Diff lists the answers that differ between two trees, whichever came first.
+func (t *Tree) Diff(other *Tree) Delta {
+	if !t.Related(other) {
+		return Delta{Everything: true}
+	}
+	var delta Delta
+	for _, changed := range append(differingKeys(t.buffers, other.buffers), differingKeys(t.reread, other.reread)...) {
+		if !sameContent(t.Read(changed), other.Read(changed)) {
+			delta.Content = append(delta.Content, changed)
 		}
-		for name := change.Path; name != "."; name = path.Dir(name) {
+		for name := changed; name != "."; name = path.Dir(name) {
 			before, _ := t.Stat(name)
-			if after, _ := next.Stat(name); before != after {
+			if after, _ := other.Stat(name); before != after {
 				delta.Presence = append(delta.Presence, name)
 			}
 		}
 	}
-	return next, delta
+	return delta
+}
+
+func differingKeys(a, b map[string]*File) (names []string) {
+	for name, file := range a {
+		if b[name] != file {
+			names = append(names, name)
+		}
+	}
+	for name := range b {
+		if a[name] == nil {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // refresh reads one file again. It reports false if the change reaches further than that.

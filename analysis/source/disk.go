@@ -58,6 +58,9 @@ func (d *disk) listing(dir string) listing {
 }
 
 func (d *disk) readListing(dir string) listing {
+	if d.root == "" {
+		return listing{}
+	}
 	found, err := os.ReadDir(d.abs(dir))
 	if err != nil {
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {

@@ -33,6 +33,9 @@ type Tree struct {
 // NewTree returns the files under an absolute folder.
 func NewTree(root string) *Tree { return &Tree{disk: &disk{root: filepath.Clean(root)}} }
 
+// EmptyTree returns a tree with no disk behind it.
+func EmptyTree() *Tree { return &Tree{disk: &disk{}} }
+
 // Root returns the absolute folder that paths are relative to.
 func (t *Tree) Root() string { return t.disk.root }
 

@@ -1,0 +1,28 @@
+// Package parallel spreads independent work over the processor's cores.
+package parallel
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Map returns f of each item, in order. Once ctx ends it starts no further item
+// and returns the context's error. f must not panic.
+func Map[T, R any](ctx context.Context, items []T, f func(T) R) ([]R, error) {
+	results := make([]R, len(items))
+	var next atomic.Int64
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < len(items) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+			results[i] = f(items[i])
+		}
+	}
+	var others sync.WaitGroup
+	for range min(len(items), runtime.GOMAXPROCS(0)) - 1 {
+		others.Go(work)
+	}
+	work()
+	others.Wait()
+	return results, ctx.Err()
+}
