@@ -2,8 +2,13 @@
 // commands, but it never gives permission to run them.
 package config
 
+import "geo-lsp/analysis/source"
+
 // FileName is the name of a configuration file.
 const FileName = "geo.config.json"
+
+// Version is the newest format that this program reads, and the one it writes.
+const Version = 1
 
 // Config is the settings of one site: its own file over the repository's, over the defaults.
 type Config struct {
@@ -21,12 +26,14 @@ type Config struct {
 
 	// Files lists the files that were read, the repository's first.
 	Files []string `json:"-"`
+
+	places map[string]place
 }
 
 // Default returns the settings of a site with no file.
 func Default() *Config {
 	return &Config{
-		Version:   1,
+		Version:   Version,
 		Framework: "auto",
 		Policy:    Policy{AISearchCrawlers: Allow, AITrainingCrawlers: Undecided, UserTriggeredFetchers: Undecided},
 	}
@@ -86,10 +93,14 @@ type Rule struct {
 
 // Suppression silences the findings of a rule or a check.
 type Suppression struct {
-	Rule    string   `json:"rule"`
-	Routes  []string `json:"routes"`
-	Reason  string   `json:"reason"`
-	Expires string   `json:"expires"`
+	Rule   string   `json:"rule"`
+	Routes []string `json:"routes"`
+	Reason string   `json:"reason"`
+	// Expires is the last day on which it holds, as in 2027-06-01, or "".
+	Expires string `json:"expires"`
+
+	// Span is the whole entry in its file.
+	Span source.Span `json:"-"`
 }
 
 // Fix names the commands that verification may be allowed to run.

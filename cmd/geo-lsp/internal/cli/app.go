@@ -1,0 +1,103 @@
+// Package cli is the command line. Each command is a file that registers
+// itself; this one holds what they share.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"geo-lsp/analysis/reason"
+	"geo-lsp/cmd/geo-lsp/internal/style"
+)
+
+// jsonVersion is the "version" of every JSON report.
+const jsonVersion = 1
+
+// app is one run of the program.
+type app struct {
+	version string
+	stdin   io.Reader
+	// stdout takes the report alone. Prompts, progress and errors go to stderr.
+	stdout, stderr io.Writer
+	// out and err colour text for stdout and stderr.
+	out, err style.Palette
+	// interactive is set when a person is there to answer a prompt.
+	interactive bool
+	// format is the value of --format.
+	format string
+	// started tells a command's own errors from the parser's complaints about its usage.
+	started bool
+}
+
+var commands []func(*app) *cobra.Command
+
+// register adds a command. Call it from init.
+func register(build func(*app) *cobra.Command) { commands = append(commands, build) }
+
+// Run carries out a command line and returns the exit code. A signal cancels
+// the command's context, so that it can end its children and undo its writes.
+func Run(version string, args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	a := &app{
+		version: version,
+		stdin:   os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
+		out: style.For(os.Stdout), err: style.For(os.Stderr),
+		interactive: style.IsTerminal(os.Stdin) && style.IsTerminal(os.Stderr),
+	}
+	return a.run(ctx, a.newRoot(), args)
+}
+
+func (a *app) run(ctx context.Context, root *cobra.Command, args []string) (code int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fmt.Fprintf(a.stderr, "%s\n", debug.Stack())
+			code = a.fail(reason.Errorf(reason.InternalError, "internal error: %v", cause))
+		}
+	}()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return exitOK
+	case !a.started:
+		// Parsing may have stopped short of --format.
+		a.format = formatIn(args)
+		return a.fail(usageError(cmd, "%v", err))
+	}
+	return a.fail(err)
+}
+
+func (a *app) wantsJSON() bool { return a.format == formatJSON }
+
+// writeJSON prints a report as the whole of stdout.
+func (a *app) writeJSON(report any) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(report)
+}
+
+// dirArgument returns the optional DIR at a position among the arguments.
+func dirArgument(args []string, position int) string {
+	if position < len(args) {
+		return args[position]
+	}
+	return "."
+}
+
+// orEmpty keeps a list from being written as null.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}

@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"geo-lsp/analysis/reason"
+	"geo-lsp/cmd/geo-lsp/internal/style"
+)
+
+// The exit codes.
+const (
+	exitOK          = 0
+	exitFindings    = 1
+	exitRefused     = 2
+	exitConfig      = 3
+	exitRolledBack  = 5
+	exitUnverified  = 6
+	exitNeedsHuman  = 7
+	exitInternal    = 70
+	exitInterrupted = 130
+)
+
+// exitStatus ends a command that has printed its report, and prints nothing more.
+type exitStatus int
+
+func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)) }
+
+func exitCodeOf(code reason.Code) int {
+	switch code {
+	case reason.InternalError:
+		return exitInternal
+	case reason.ConfigInvalid, reason.ConfigTooNew:
+		return exitConfig
+	case reason.Interrupted:
+		return exitInterrupted
+	}
+	return exitRefused
+}
+
+func usageError(cmd *cobra.Command, format string, args ...any) *reason.Error {
+	err := reason.Errorf(reason.Usage, format, args...)
+	err.Advice = fmt.Sprintf("Run `%s --help`.", cmd.CommandPath())
+	return err
+}
+
+// failureJSON is the "error" of a failure's envelope.
+type failureJSON struct {
+	ReasonCode  reason.Code `json:"reason_code"`
+	Message     string      `json:"message"`
+	Remediation string      `json:"remediation"`
+	Candidates  []string    `json:"candidates,omitempty"`
+}
+
+// ambiguity is a refusal that lists what it could not choose between.
+type ambiguity struct {
+	err        *reason.Error
+	candidates []string
+}
+
+func (e *ambiguity) Error() string { return e.err.Message }
+func (e *ambiguity) Unwrap() error { return e.err }
+
+// fail reports the error that ended a command, and returns the exit code.
+func (a *app) fail(err error) int {
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	if errors.Is(err, context.Canceled) {
+		err = reason.Errorf(reason.Interrupted, "interrupted")
+	}
+	cause := reason.Of(err)
+	failure := failureJSON{ReasonCode: cause.Code, Message: cause.Message, Remediation: cause.Remediation()}
+	if refusal, ok := errors.AsType[*ambiguity](err); ok {
+		failure.Candidates = refusal.candidates
+	}
+	envelope := struct {
+		Version int         `json:"version"`
+		Error   failureJSON `json:"error"`
+	}{jsonVersion, failure}
+	if !a.wantsJSON() || a.writeJSON(envelope) != nil {
+		a.printFailure(failure)
+	}
+	return exitCodeOf(cause.Code)
+}
+
+func (a *app) printFailure(failure failureJSON) {
+	fmt.Fprintf(a.stderr, "%s %s\n", a.err.Red("error["+string(failure.ReasonCode)+"]:"), style.CleanBlock(failure.Message))
+	for _, candidate := range failure.Candidates {
+		fmt.Fprintf(a.stderr, "  - %s\n", style.Clean(candidate))
+	}
+	fmt.Fprintln(a.stderr, style.CleanBlock(failure.Remediation))
+}

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+const rootHelp = `geo-lsp reads a site's source, predicts what search and AI crawlers will be served,
+shows the faults and offers fixes that it verifies.
+
+With no command, or with --stdio, it is a language server on stdin and stdout.`
+
+const rootExample = `  geo-lsp check                    find the faults of the site in this folder
+  geo-lsp routes --path /pricing   see what crawlers get there, and from where
+  geo-lsp fix                      preview the fixes; nothing is written`
+
+func (a *app) newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "geo-lsp",
+		Long:          rootHelp,
+		Example:       rootExample,
+		Version:       a.version,
+		Args:          rejectUnknownCommand,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+
+		SuggestionsMinimumDistance: 2,
+	}
+	root.SetVersionTemplate("geo-lsp {{.Version}}\n")
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	for _, build := range commands {
+		root.AddCommand(build(a))
+	}
+	a.noteStart(root)
+	return root
+}
+
+// noteStart records that a command has begun, which is after every check on its usage.
+func (a *app) noteStart(cmd *cobra.Command) {
+	if run := cmd.RunE; run != nil {
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			a.started = true
+			return run(cmd, args)
+		}
+	}
+	for _, child := range cmd.Commands() {
+		a.noteStart(child)
+	}
+}
+
+func rejectUnknownCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	message := fmt.Sprintf("unknown command %q", args[0])
+	if likely := root.SuggestionsFor(args[0]); len(likely) > 0 {
+		message += fmt.Sprintf("; did you mean %q?", likely[0])
+	}
+	return errors.New(message)
+}

@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"fmt"
+	"runtime"
+
+	"github.com/spf13/cobra"
+)
+
+func init() { register(newVersionCommand) }
+
+func newVersionCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "version",
+		Short: "Print the version",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			if !a.wantsJSON() {
+				_, err := fmt.Fprintln(a.stdout, "geo-lsp", a.version)
+				return err
+			}
+			return a.writeJSON(struct {
+				Version  int    `json:"version"`
+				Release  string `json:"release"`
+				Go       string `json:"go"`
+				Platform string `json:"platform"`
+			}{jsonVersion, a.version, runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH})
+		},
+	}
+	a.addFormatFlag(cmd)
+	return cmd
+}

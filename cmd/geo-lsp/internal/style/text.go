@@ -1,0 +1,72 @@
+package style
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/mattn/go-runewidth"
+)
+
+// Clean makes a site's text safe to print on one line. Control characters,
+// newlines and those that reorder text are shown as escapes, and a tab becomes a space.
+func Clean(text string) string { return clean(text, "") }
+
+// CleanBlock is like Clean, but keeps newlines and tabs, as a diff or a log needs. CRLF becomes LF.
+func CleanBlock(text string) string { return clean(strings.ReplaceAll(text, "\r\n", "\n"), "\n\t") }
+
+func clean(text, keep string) string {
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case r < ' ' && strings.ContainsRune(keep, r):
+			out.WriteRune(r)
+		case r == '\t':
+			out.WriteByte(' ')
+		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// Width returns the columns that plain text takes.
+func Width(text string) int { return runewidth.StringWidth(text) }
+
+// Pad fills plain text with spaces to a width.
+func Pad(text string, width int) string { return runewidth.FillRight(text, width) }
+
+// Truncate cuts plain text to a width, ending it with an ellipsis.
+func Truncate(text string, width int) string { return runewidth.Truncate(text, width, "…") }
+
+// Wrap breaks plain text between words. A word that is too long, such as a URL, stays whole.
+func Wrap(text string, width int) []string {
+	var lines []string
+	line := ""
+	for word := range strings.SplitSeq(text, " ") {
+		switch {
+		case line == "":
+			line = word
+		case Width(line)+1+Width(word) > width:
+			lines, line = append(lines, line), word
+		default:
+			line += " " + word
+		}
+	}
+	return append(lines, line)
+}
+
+// Count words a number of things, as in "1 route" and "2 fixes".
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "x"), strings.HasSuffix(noun, "ch"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
