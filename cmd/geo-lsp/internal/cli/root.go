@@ -25,7 +25,6 @@ func (a *app) newRoot() *cobra.Command {
 		Args:          rejectUnknownCommand,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 
 		SuggestionsMinimumDistance: 2,
 	}
@@ -36,6 +35,7 @@ func (a *app) newRoot() *cobra.Command {
 	for _, build := range commands {
 		root.AddCommand(build(a))
 	}
+	a.addLanguageServer(root)
 	a.noteStart(root)
 	return root
 }
