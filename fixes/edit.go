@@ -6,13 +6,11 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"geo-lsp/analysis/source"
+	"geo-lsp/fixes/internal/textedit"
 )
 
 // Splice replaces the bytes from Start to End with Text.
-type Splice struct {
-	Start, End int
-	Text       string
-}
+type Splice = textedit.Splice
 
 // Edit is the change to one file.
 type Edit struct {
@@ -47,7 +45,7 @@ func (e Edit) Reverse() Edit {
 	shift := 0
 	for _, s := range e.Splices {
 		start := s.Start + shift
-		undo.Splices = append(undo.Splices, Splice{start, start + len(s.Text), e.Before[s.Start:s.End]})
+		undo.Splices = append(undo.Splices, Splice{Start: start, End: start + len(s.Text), Text: e.Before[s.Start:s.End]})
 		shift += len(s.Text) - (s.End - s.Start)
 	}
 	return undo

@@ -118,13 +118,18 @@ func (f *Fix) ConflictsWith(other *Fix) bool {
 		slices.ContainsFunc(f.Routes, func(route string) bool { return slices.Contains(other.Routes, route) })
 }
 
-// fixID leaves offsets out, so that an approval survives edits elsewhere in the file.
+// fixID leaves out offsets, and the commas and blanks that join a change to its
+// neighbours, so that an approval survives edits elsewhere in the file.
 func fixID(variant *Variant, edits []Edit) string {
+	const joints = ", \t\r\n"
 	hash := sha256.New()
 	for _, e := range edits {
 		fmt.Fprintf(hash, "%q", e.File)
 		for _, s := range e.Splices {
-			fmt.Fprintf(hash, "-%q+%q", e.Before[s.Start:s.End], s.Text)
+			removed, inserted := strings.Trim(e.Before[s.Start:s.End], joints), strings.Trim(s.Text, joints)
+			if removed != "" || inserted != "" {
+				fmt.Fprintf(hash, "-%q+%q", removed, inserted)
+			}
 		}
 	}
 	return fmt.Sprintf("%s-%x", variant.ID, hash.Sum(nil)[:4])
