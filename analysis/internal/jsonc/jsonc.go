@@ -1,0 +1,62 @@
+// Package jsonc reads JSON as people write it, with comments, trailing commas and a byte order mark.
+package jsonc
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"geo-lsp/analysis/source"
+)
+
+// Parse returns the syntax tree of text, whose offsets are those of text.
+func Parse(text string) (hujson.Value, error) {
+	if nestsTooDeep(text) {
+		return hujson.Value{}, fmt.Errorf("nesting is deeper than the limit of %d levels", source.MaxNesting)
+	}
+	// hujson rejects a byte order mark, and a final comment with no newline.
+	if rest, marked := strings.CutPrefix(text, source.BOM); marked {
+		text = strings.Repeat(" ", len(source.BOM)) + rest
+	}
+	return hujson.Parse([]byte(text + "\n"))
+}
+
+// Standard returns text as plain JSON, with every offset unchanged.
+func Standard(text string) ([]byte, error) {
+	tree, err := Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	tree.Standardize()
+	return tree.Pack(), nil
+}
+
+// Unmarshal decodes text into target.
+func Unmarshal(text string, target any) error {
+	data, err := Standard(text)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, target)
+}
+
+// nestsTooDeep guards the parser, which recurses.
+func nestsTooDeep(text string) bool {
+	depth, inString := 0, false
+	for i := 0; i < len(text) && depth <= source.MaxNesting; i++ {
+		switch c := text[i]; {
+		case inString && c == '\\':
+			i++
+		case c == '"' || inString && c == '\n':
+			inString = !inString
+		case inString:
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth = max(depth-1, 0)
+		}
+	}
+	return depth > source.MaxNesting
+}
