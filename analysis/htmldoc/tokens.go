@@ -1,0 +1,140 @@
+package htmldoc
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
+
+	"geo-lsp/analysis/source"
+)
+
+// tokens adds to the tokenizer what it lacks: offsets, and text in encodings other than UTF-8.
+type tokens struct {
+	*html.Tokenizer
+	name, text, contentType string
+	// start and end are the offsets of the current token.
+	start, end int
+	decoder    *encoding.Decoder
+}
+
+// seek starts tokenizing at an offset that lies between two tokens.
+func (t *tokens) seek(offset int) {
+	t.Tokenizer, t.end = html.NewTokenizer(strings.NewReader(t.text[offset:])), offset
+}
+
+func (t *tokens) next() html.TokenType {
+	kind := t.Next()
+	t.start, t.end = t.end, t.end+len(t.Raw())
+	return kind
+}
+
+func (t *tokens) raw() string { return t.text[t.start:t.end] }
+
+func (t *tokens) span(start, end int) source.Span {
+	return source.Span{File: t.name, Start: start, End: end}
+}
+
+// rawText passes the content and the end tag of an element whose content is not
+// markup, and returns the content's span. It reports false if the end tag is missing.
+func (t *tokens) rawText(name string) (source.Span, bool) {
+	start := t.end
+	// Scripts and styles are most of many pages, and a search passes them ten times as
+	// fast as the tokenizer. Only "<!--" in a script can make an end tag not count.
+	if end := indexEndTag(t.text[start:], name); end > 256 && !strings.Contains(t.text[start:start+end], "<!--") {
+		t.seek(start + end)
+	}
+	kind := t.next()
+	if kind == html.TextToken {
+		kind = t.next()
+	}
+	return t.span(start, t.start), kind == html.EndTagToken
+}
+
+func indexEndTag(text, name string) int {
+	for at := 0; ; at += 2 {
+		i := strings.Index(text[at:], "</")
+		if i < 0 {
+			return -1
+		}
+		at += i
+		if after := at + 2 + len(name); after < len(text) && strings.EqualFold(text[at+2:after], name) && strings.IndexByte(space+"/>", text[after]) >= 0 {
+			return at
+		}
+	}
+}
+
+// decode turns stored bytes into text. Values are decoded one by one so that offsets stay those of the file.
+func (t *tokens) decode(stored string) string {
+	if utf8.ValidString(stored) {
+		return stored
+	}
+	if t.decoder == nil {
+		declared, _, _ := charset.DetermineEncoding([]byte(t.text), t.contentType)
+		t.decoder = declared.NewDecoder()
+	}
+	text, _ := t.decoder.String(stored) // These decoders replace bad bytes; they do not fail.
+	return text
+}
+
+// tag reads the current start tag's attributes with their positions, which the tokenizer does not give.
+func (t *tokens) tag(name string) *Tag {
+	tag := &Tag{Name: name, Span: t.span(t.start, t.end)}
+	text := t.text[:t.end-1]
+	at := until(text, t.start+1, space+"/")
+	for at = skip(text, at, space+"/"); at < len(text) && len(tag.Attrs) < maxAttrs; at = skip(text, at, space+"/") {
+		attr := t.attr(text, at)
+		if at = attr.Span.End; tag.Attr(attr.Name) == nil {
+			tag.Attrs = append(tag.Attrs, attr)
+		}
+	}
+	return tag
+}
+
+// maxAttrs keeps the search for duplicates from growing quadratically.
+const maxAttrs = 256
+
+func (t *tokens) attr(text string, start int) Attr {
+	end := until(text, start+1, space+"/=")
+	attr := Attr{Name: strings.ToLower(text[start:end]), Span: t.span(start, end), ValueSpan: t.span(end, end)}
+	equals := skip(text, end, space)
+	if !strings.HasPrefix(text[equals:], "=") {
+		return attr
+	}
+	from := skip(text, equals+1, space)
+	var to int
+	if from < len(text) && (text[from] == '"' || text[from] == '\'') {
+		attr.Quote = text[from]
+		from, to = from+1, until(text, from+1, text[from:from+1])
+		attr.Span.End = min(to+1, len(text))
+	} else {
+		to = until(text, from, space)
+		attr.Span.End = to
+	}
+	attr.Value, attr.ValueSpan = unescapeAttr(t.decode(text[from:to])), t.span(from, to)
+	return attr
+}
+
+// unescapeAttr goes through the tokenizer, since html.UnescapeString would read the "&copy" of "?a=1&copy=2" as a sign.
+func unescapeAttr(value string) string {
+	if !strings.ContainsAny(value, "&\r") {
+		return value
+	}
+	tokenizer := html.NewTokenizer(strings.NewReader(`<a v="` + strings.ReplaceAll(value, `"`, "&quot;") + `">`))
+	tokenizer.Next()
+	_, decoded, _ := tokenizer.TagAttr()
+	return string(decoded)
+}
+
+func skip(text string, from int, set string) int {
+	return len(text) - len(strings.TrimLeft(text[from:], set))
+}
+
+func until(text string, from int, set string) int {
+	if i := strings.IndexAny(text[from:], set); i >= 0 {
+		return from + i
+	}
+	return len(text)
+}

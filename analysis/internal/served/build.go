@@ -1,0 +1,142 @@
+package served
+
+import (
+	"encoding/json"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/source"
+)
+
+// recipe is text that says what a build does: a script, a package.json entry or a generator's configuration.
+type recipe struct {
+	file string
+	// text is in lower case.
+	text string
+}
+
+// Generators that write a sitemap without being asked, by a package or a configuration file that gives them away.
+var sitemapGenerators = []string{"@nuxtjs/seo", "@docusaurus/preset-classic", "@astrojs/starlight", "hugo.toml", "hugo.yaml", "mkdocs.yml", "_quarto.yml"}
+
+var scriptExtensions = []string{".sh", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".php", ".pl", ".go"}
+
+// BuiltAtBuildTime says why robots.txt and a sitemap may be served though source lacks them. A nil doubt means that nothing builds it.
+func BuiltAtBuildTime(v *index.View, siteRoot string) (robots, sitemap *facts.Doubt) {
+	found := crawlerFileBuilders.Get(v, siteRoot)
+	return builtBy(found.robots, "robots.txt"), builtBy(found.sitemap, "a sitemap")
+}
+
+// Built says why a build may write a file with the given text in its name, such as ".html", or is nil.
+func Built(v *index.View, siteRoot, name string) *facts.Doubt {
+	what := name
+	if strings.HasPrefix(name, ".") {
+		what = name + " files"
+	}
+	return builtBy(mention(recipes.Get(v, siteRoot), strings.ToLower(name)), what)
+}
+
+func builtBy(file, what string) *facts.Doubt {
+	if file == "" {
+		return nil
+	}
+	return &facts.Doubt{Code: reason.BuiltFile, Text: file + " may write " + what + " during the build", Span: source.Span{File: file}}
+}
+
+type builders struct{ robots, sitemap string }
+
+var crawlerFileBuilders = index.NewQuery(func(v *index.View, root string) builders {
+	all := recipes.Get(v, root)
+	return builders{
+		robots:  mention(all, "robots.txt", "robots-txt", "robotstxt", "/robots", "-robots", "jekyll-sitemap", "@nuxtjs/seo"),
+		sitemap: mention(all, append([]string{"sitemap"}, sitemapGenerators...)...),
+	}
+}).StopAtEqual(func(a, b builders) bool { return a == b })
+
+func mention(all []recipe, words ...string) (file string) {
+	for _, recipe := range all {
+		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(recipe.text, word) }) {
+			return recipe.file
+		}
+	}
+	return ""
+}
+
+var recipes = index.NewQuery(func(v *index.View, root string) []recipe {
+	var all []recipe
+	read := func(file string) {
+		if content := v.Read(file); content != nil {
+			all = append(all, recipe{file, strings.ToLower(path.Base(file) + "\n" + content.Text)})
+		}
+	}
+	for _, dir := range []string{".", "scripts", "script", "bin"} {
+		entries, _ := v.List(path.Join(root, dir))
+		for _, entry := range entries {
+			if !entry.IsDir && isRecipeName(strings.ToLower(entry.Name)) {
+				read(path.Join(root, dir, entry.Name))
+			}
+		}
+	}
+	manifest := path.Join(root, "package.json")
+	packages, commands := readManifest(v, manifest)
+	all = append(all, recipe{manifest, strings.ToLower(strings.Join(append(packages, commands...), "\n"))})
+	for _, word := range strings.Fields(strings.Join(commands, " ")) {
+		if word = strings.Trim(word, `"';`); slices.Contains(scriptExtensions, path.Ext(word)) {
+			read(path.Join(root, word))
+		}
+	}
+	return append(all, workflowRecipes(v)...)
+}).StopAtEqual(slices.Equal)
+
+func isRecipeName(name string) bool {
+	switch name {
+	case "makefile", "justfile", "rakefile", "publish", "build", "_config.yml", "_config.yaml", "gemfile":
+		return true
+	}
+	return slices.Contains(sitemapGenerators, name) || slices.Contains(scriptExtensions, path.Ext(name)) && describesBuild(name)
+}
+
+// describesBuild judges the name of a file or of a package.json script.
+func describesBuild(name string) bool {
+	return slices.ContainsFunc([]string{"build", "generate", "deploy", "publish", "export", "sitemap", "robots", "gulpfile", "gruntfile"},
+		func(word string) bool { return strings.Contains(name, word) })
+}
+
+// readManifest returns the names of a package's dependencies and the commands that build it.
+func readManifest(v *index.View, file string) (packages, commands []string) {
+	var manifest struct {
+		Scripts, Dependencies, DevDependencies map[string]string
+	}
+	if content := v.Read(file); content == nil || json.Unmarshal([]byte(strings.TrimPrefix(content.Text, source.BOM)), &manifest) != nil {
+		return nil, nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(manifest.Scripts)) {
+		if describesBuild(name) {
+			commands = append(commands, manifest.Scripts[name])
+		}
+	}
+	return append(slices.Sorted(maps.Keys(manifest.Dependencies)), slices.Sorted(maps.Keys(manifest.DevDependencies))...), commands
+}
+
+// workflowRecipes keeps only the actions that workflows use. Their commands often test a deployed site's files and write none.
+func workflowRecipes(v *index.View) []recipe {
+	const dir = ".github/workflows"
+	var all []recipe
+	entries, _ := v.List(dir)
+	for _, entry := range entries {
+		content := v.Read(path.Join(dir, entry.Name))
+		if content == nil {
+			continue
+		}
+		for line := range strings.Lines(content.Text) {
+			if _, action, found := strings.Cut(line, "uses:"); found {
+				all = append(all, recipe{content.Path, strings.ToLower(action)})
+			}
+		}
+	}
+	return all
+}

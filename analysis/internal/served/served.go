@@ -1,0 +1,73 @@
+// Package served turns files that a host serves byte for byte into facts, for every adapter that reads source.
+package served
+
+import (
+	"path"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/source"
+)
+
+// Types on which hosts agree. The mime package would answer from this computer's own tables.
+var contentTypes = map[string]string{
+	".txt": "text/plain", ".json": "application/json", ".xml": "application/xml", ".gz": "application/gzip",
+	".html": "text/html", ".htm": "text/html", ".md": "text/markdown", "": "application/octet-stream",
+}
+
+// File describes the answer at a URL path that a file supplies. If the file
+// does not exist, the answer is a 404 whose evidence says where the file would go.
+func File(v *index.View, urlPath, file string) *facts.Resource {
+	content, span := v.Read(file), source.Span{File: file}
+	if content == nil {
+		return Missing(urlPath, facts.At(facts.Absent, span, "where the file would go"))
+	}
+	evidence := facts.At(facts.Exact, span, "served as it is")
+	resource := &facts.Resource{
+		Path: urlPath, Origin: facts.PlainFile, File: file,
+		Status: facts.Known(200, evidence),
+		Body:   facts.Served(facts.Text(content.Text), evidence),
+	}
+	if contentType, ok := contentTypes[strings.ToLower(path.Ext(file))]; ok {
+		resource.ContentType = facts.Known(contentType, evidence)
+	} else {
+		resource.ContentType = facts.Unknown[string](facts.Doubt{Code: reason.HostRule, Text: "the host chooses the content type of " + file, Span: span})
+	}
+	if content.Err != nil {
+		resource.Body = facts.Served(facts.Hole, evidence)
+		resource.Body.Downgrade(facts.Unmapped, facts.DoubtFrom(content.Err, span))
+	}
+	return resource
+}
+
+// Missing describes a URL path that nothing supplies.
+func Missing(urlPath string, evidence facts.Evidence) *facts.Resource {
+	return &facts.Resource{Path: urlPath, Status: facts.Known(404, evidence), ContentType: facts.Known("", evidence), Body: facts.NotServed(evidence)}
+}
+
+// Opaque describes a URL path whose answer a build step or a handler decides.
+func Opaque(urlPath string, doubts ...facts.Doubt) *facts.Resource {
+	return &facts.Resource{
+		Path: urlPath, Origin: facts.Opaque,
+		Status: facts.Unknown[int](doubts...), ContentType: facts.Unknown[string](doubts...), Body: facts.UnknownTag(doubts...),
+	}
+}
+
+// Downgrade lowers every fact of a resource.
+func Downgrade(resource *facts.Resource, level facts.Provenance, doubts ...facts.Doubt) {
+	resource.Status.Downgrade(level, doubts...)
+	resource.ContentType.Downgrade(level, doubts...)
+	resource.Body.Downgrade(level, doubts...)
+}
+
+// Robots is File for a robots.txt.
+func Robots(v *index.View, urlPath, file string) *facts.Robots {
+	return AsRobots(File(v, urlPath, file))
+}
+
+// AsRobots describes a robots.txt whose lines are known if its whole body is.
+func AsRobots(resource *facts.Resource) *facts.Robots {
+	return &facts.Robots{Resource: *resource, RulesKnown: resource.Body.Known, SitemapsKnown: resource.Body.Known}
+}

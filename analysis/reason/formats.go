@@ -1,0 +1,32 @@
+package reason
+
+// Reasons why a fact read from markup, a sitemap or a response is unknown or in doubt.
+var (
+	SitemapUnread = define("sitemap_unread",
+		"A sitemap is broken, is a feed or lies on another host, so not all of its entries are known.",
+		"Correct any fault reported in the sitemap. One on another host can be checked with `geo-lsp check URL`.")
+	ScriptRewrites = define("script_may_rewrite",
+		"A script of the page's own could rewrite the value after the page loads.",
+		"Put the value in the markup and keep scripts away from it; crawlers that run no scripts see only the markup.")
+	RemoteScript = define("remote_script",
+		"The page loads a script that is not in the repository, which could rewrite any value.",
+		"If the script leaves the page's metadata alone, list its URL under `trustedScripts` in geo.config.json.")
+	Templated = define("templated",
+		"The file is a template or has front matter, so a build or a server changes it before it is served.",
+		"Run `geo-lsp check` on the folder of built files, or on the running site's URL.")
+	AmbiguousFile = define("ambiguous_file",
+		"Hosts differ in which file, if any, answers the path.",
+		"Keep one of `name.html` and `name/index.html`, and write the URL the way that file is served.")
+	GenericFramework = define("generic_framework",
+		"The site's framework is not modelled, so a file at a conventional path proves nothing.",
+		"Run `geo-lsp check` on the folder of built files, or on the running site's URL.")
+	NotFetched = define("not_fetched",
+		"The URL could not be fetched: the request failed or timed out, or the server refused it or was overloaded.",
+		"Check that the URL answers, then scan again.")
+	ScanLimit = define("scan_limit",
+		"The scan reached its limit on pages, time or body size before it had read the URL.",
+		"Raise the page limit, or start the scan at that URL.")
+	RobotsDisallowed = define("robots_disallowed",
+		"The site's robots.txt asks crawlers not to fetch the URL, and the scan obeys it.",
+		"To scan the URL, allow it for `User-agent: geo-lsp`.")
+)
