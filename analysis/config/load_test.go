@@ -151,7 +151,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		`{site: {}}`:                                  `1:2 not valid JSON: keys and strings must be in double quotes`,
 		"{\"site\": {\n\n":                            `1:11 not valid JSON: the file ends before`,
 		"{} // caf\xe9":                               `1:10 this text is not UTF-8`,
-		`{"env": ` + strings.Repeat("[", 4<<20) + `}`: `1:1 the file opens more than the limit`,
+		`{"env": ` + strings.Repeat("[", 4<<20) + `}`: `1:1 not valid JSON: nesting is deeper than the limit of 500`,
 	} {
 		cfg, errs := loadText(text)
 		errs = append(errs, cfg.CheckRuleNames([]string{"GEO-012", "lang-missing"})...)

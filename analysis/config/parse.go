@@ -9,12 +9,10 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"geo-lsp/analysis/internal/jsonc"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/source"
 )
-
-// maxBrackets bounds the depth of the parser, which recurses.
-const maxBrackets = 20_000
 
 // parse returns the top-level object of a file, with offsets into text. It is
 // nil if the file holds nothing but comments and white space.
@@ -26,19 +24,12 @@ func parse(name, text string) (*hujson.Value, *Error) {
 	if !utf8.ValidString(text) {
 		return fail(strings.IndexRune(text, utf8.RuneError), "this text is not UTF-8; save the file as UTF-8")
 	}
-	if strings.Count(text, "{")+strings.Count(text, "[") > maxBrackets {
-		return fail(0, fmt.Sprintf("the file opens more than the limit of %d objects and lists", maxBrackets))
-	}
-	// The parser knows no byte order mark or lone CR, and wants a line comment to end.
-	body, hadBOM := strings.CutPrefix(text, source.BOM)
-	input := strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(body) + "\n"
-	if hadBOM {
-		input = strings.Repeat(" ", len(source.BOM)) + input
-	}
-	if hujson.Extra(input).IsValid() {
+	// The parser does not take a lone CR as the end of a comment. No offset moves.
+	input := strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
+	if hujson.Extra(strings.TrimPrefix(input, source.BOM) + "\n").IsValid() {
 		return nil, nil
 	}
-	root, err := hujson.Parse([]byte(input))
+	root, err := jsonc.Parse(input)
 	if err != nil {
 		offset, message := explainSyntax(input, err)
 		return fail(offset, "not valid JSON: "+message)
@@ -58,7 +49,10 @@ func explainSyntax(input string, err error) (offset int, message string) {
 	if _, scanErr := fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column); scanErr != nil {
 		return 0, err.Error()
 	}
-	offset = source.NewLines(input).Start(line) + column - 1
+	// The parser's columns count bytes, those of a byte order mark too.
+	if offset = column - 1; line > 1 {
+		offset += source.NewLines(input).Start(line)
+	}
 	message = errors.Unwrap(err).Error()
 	switch next, _ := utf8.DecodeRuneInString(input[offset:]); {
 	case strings.ContainsRune("'‘’“”", next):

@@ -5,6 +5,15 @@ var (
 	Usage = define("usage",
 		"The command line has an unknown command, flag or value, or lacks an argument.",
 		"Run the command with --help.")
+	UnknownTopic = define("unknown_topic",
+		"No rule, check, variant or reason code has that id.",
+		"List the checks with `geo-lsp rules`.")
+	BaselineInvalid = define("baseline_invalid",
+		"A baseline file is missing, damaged, or cannot be written.",
+		"Check the path, or record it again with `geo-lsp check --write-baseline FILE`.")
+	BaselineTooNew = define("baseline_too_new",
+		"A baseline file is written in a newer format than this geo-lsp reads.",
+		"Upgrade geo-lsp.")
 	Interrupted = define("interrupted",
 		"A signal stopped the command before it finished.",
 		"Run the command again.")

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -31,6 +32,7 @@ type app struct {
 	out, err style.Palette
 	// interactive is set when a person is there to answer a prompt.
 	interactive bool
+	answers     *bufio.Reader
 	// format is the value of --format.
 	format string
 	// started tells a command's own errors from the parser's complaints about its usage.
@@ -75,6 +77,9 @@ func (a *app) run(ctx context.Context, root *cobra.Command, args []string) (code
 	}
 	return a.fail(err)
 }
+
+// page returns a writer of laid-out text for stdout.
+func (a *app) page() *style.Page { return style.NewPage(a.stdout, a.out) }
 
 func (a *app) wantsJSON() bool { return a.format == formatJSON }
 
