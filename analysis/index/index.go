@@ -81,6 +81,9 @@ func SinglePass(tree *source.Tree) *Index {
 // Tree returns the files that the results belong to.
 func (x *Index) Tree() *source.Tree { return x.tree }
 
+// Tracking reports whether the index follows edits.
+func (x *Index) Tracking() bool { return x.tracking }
+
 // View returns a view for use outside any query.
 func (x *Index) View() *View { return &View{index: x} }
 

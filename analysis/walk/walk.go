@@ -106,10 +106,14 @@ func Walk(r source.Reader, root string, visit func(name string, entry source.Ent
 	w := walker{visit: visit}
 	w.walk(Start(r, root))
 	if w.seen > source.MaxFiles {
-		err := reason.Errorf(reason.TooManyFiles, "%s holds more than the limit of 200,000 files; the rest were not read", root)
-		w.failures = append(w.failures, Failure{root, err})
+		w.failures = append(w.failures, Failure{root, TooManyFiles()})
 	}
 	return w.failures
+}
+
+// TooManyFiles is the error of a walk that gave up at source.MaxFiles entries.
+func TooManyFiles() *reason.Error {
+	return reason.Errorf(reason.TooManyFiles, "the workspace holds more than the limit of 200,000 files; the rest were not read")
 }
 
 type walker struct {

@@ -1,0 +1,192 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"geo-lsp/analysis/config"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/internal/parallel"
+	"geo-lsp/analysis/rules"
+)
+
+// driver runs the checks on one site. Its work comes in units: a route, a sitemap
+// entry, or one check of the site as a whole. Each is a query of the index,
+// which thereby knows the units that an edit has made stale.
+type driver struct {
+	index   *index.Index
+	adapter facts.Adapter
+	config  *config.Config
+	root    string
+	today   string
+	focus   string
+	// checks holds those that are not turned off.
+	checks []*rules.Check
+
+	facts    *factQueries
+	derived  sync.Map // *rules.Derivation to index.Query[any]
+	comments index.Query[[]ignoreComment]
+	tally    index.Query[[]string]
+	judge    index.Query[*report]
+
+	tallies tallies
+	ledger  *ledger
+	// routes, sitemaps and units are the subjects that the ledger has taken in, or will with the stale ones.
+	routes   []string
+	sitemaps *facts.Sitemaps
+	entries  []string
+	// staleTallies and staleUnits outlast a cancelled update.
+	staleTallies, staleUnits []string
+}
+
+// A unit's key starts with its sort.
+const (
+	pagePrefix  = "p"
+	entryPrefix = "e"
+	sitePrefix  = "s"
+)
+
+func pageUnit(route string) string { return pagePrefix + route }
+
+func entryUnit(sitemap, entry int) string {
+	return entryPrefix + strconv.Itoa(sitemap) + " " + strconv.Itoa(entry)
+}
+
+// entryOf returns the subject of an entry's unit, or nil if the sitemaps have none there.
+func entryOf(sitemaps *facts.Sitemaps, unit string) (*facts.Sitemap, *facts.SitemapEntry) {
+	first, second, _ := strings.Cut(unit[len(entryPrefix):], " ")
+	file, _ := strconv.Atoi(first)
+	entry, _ := strconv.Atoi(second)
+	if files := sitemaps.Files.Value; file < len(files) && entry < len(files[file].Entries.Value) {
+		return files[file], &files[file].Entries.Value[entry]
+	}
+	return nil, nil
+}
+
+func newDriver(e *engine, adapter facts.Adapter, cfg *config.Config, root, today string) *driver {
+	d := &driver{
+		index: e.index, adapter: adapter, config: cfg, root: root, today: today, focus: e.focus,
+		facts: newFactQueries(adapter, root), tallies: newTallies(),
+	}
+	d.comments = index.NewQuery(readIgnoreComments).StopAtEqual(slices.Equal)
+	d.tally = index.NewQuery(d.tallyRoute).Watched()
+	d.judge = index.NewQuery(d.judgeUnit).Watched()
+	d.ledger = newLedger(root, cfg)
+	for _, check := range e.checks {
+		if _, on := severityOf(cfg, check); !on {
+			continue
+		}
+		if check.OnSite != nil {
+			d.staleUnits = append(d.staleUnits, sitePrefix+check.Name)
+		}
+		d.checks = append(d.checks, check)
+	}
+	return d
+}
+
+// update brings the ledger up to date with the index.
+func (d *driver) update(ctx context.Context) error {
+	if d.focus != "" {
+		d.listFocusedSubjects()
+		return d.updateUnits(ctx)
+	}
+	d.listRoutes()
+	if err := d.updateTallies(ctx); err != nil {
+		return err
+	}
+	d.listEntries()
+	return d.updateUnits(ctx)
+}
+
+func (d *driver) window() window { return window{d, d.index.View()} }
+
+func (d *driver) listRoutes() {
+	routes := d.window().Routes()
+	if !sameList(d.routes, routes) {
+		added, removed := difference(d.routes, routes)
+		for _, route := range append(added, removed...) {
+			d.staleTallies, d.staleUnits = append(d.staleTallies, route), append(d.staleUnits, pageUnit(route))
+		}
+	}
+	d.routes = routes
+}
+
+func (d *driver) listEntries() {
+	sitemaps := d.window().Sitemaps()
+	if sitemaps == d.sitemaps {
+		return
+	}
+	var entries []string
+	for i, sitemap := range sitemaps.Files.Value {
+		for j := range sitemap.Entries.Value {
+			entries = append(entries, entryUnit(i, j))
+		}
+	}
+	slices.Sort(entries)
+	added, removed := difference(d.entries, entries)
+	d.staleUnits = slices.Concat(d.staleUnits, added, removed)
+	d.sitemaps, d.entries = sitemaps, entries
+}
+
+func (d *driver) listed(route string) bool {
+	_, found := slices.BinarySearch(d.routes, route)
+	return found
+}
+
+// exists reports whether a unit's subject is still there.
+func (d *driver) exists(unit string) bool {
+	if route, ok := strings.CutPrefix(unit, pagePrefix); ok {
+		return d.listed(route)
+	}
+	_, found := slices.BinarySearch(d.entries, unit)
+	return found || strings.HasPrefix(unit, sitePrefix)
+}
+
+// updateTallies comes before any judging, since a check may ask for a count over all routes.
+func (d *driver) updateTallies(ctx context.Context) error {
+	d.staleTallies = sortedSet(append(d.staleTallies, d.tally.Forgotten(d.index)...))
+	keys, err := parallel.Map(ctx, d.staleTallies, func(route string) []string {
+		if !d.listed(route) {
+			return nil
+		}
+		return d.tally.Get(d.index.View(), route)
+	})
+	if err != nil {
+		return err
+	}
+	for i, route := range d.staleTallies {
+		d.tallies.set(d.index, route, keys[i])
+	}
+	d.staleTallies = nil
+	return d.index.Settle(ctx)
+}
+
+func (d *driver) updateUnits(ctx context.Context) error {
+	d.staleUnits = sortedSet(append(d.staleUnits, d.judge.Forgotten(d.index)...))
+	reports, err := parallel.Map(ctx, d.staleUnits, func(unit string) *report {
+		if !d.exists(unit) {
+			return nil
+		}
+		return d.judge.Get(d.index.View(), unit)
+	})
+	if err != nil {
+		return err
+	}
+	for i, unit := range d.staleUnits {
+		d.ledger.set(unit, reports[i])
+	}
+	d.staleUnits = nil
+	return nil
+}
+
+func (d *driver) site(s *Snapshot) *Site {
+	w := d.window()
+	return &Site{
+		Facts: w.Facts(), Config: d.config, snapshot: s, queries: d.facts,
+		routes: w.Routes(), robots: w.Robots(), sitemaps: w.Sitemaps(), books: d.ledger.books,
+	}
+}

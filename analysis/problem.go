@@ -1,0 +1,134 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/analysis/source"
+)
+
+// Problem is something wrong with the input or with geo-lsp, and not with what the site serves.
+type Problem struct {
+	Kind    ProblemKind
+	Code    reason.Code
+	Message string
+	// Span is zero for a problem that has no place.
+	Span source.Span
+}
+
+// ProblemKind says what a problem concerns.
+type ProblemKind uint8
+
+// The kinds of problem.
+const (
+	// ConfigProblem is an error in geo.config.json. The analysis went on without the faulty part.
+	ConfigProblem ProblemKind = iota
+	// FileProblem is a file or folder that is unreadable or past a limit.
+	FileProblem
+	// SuppressionProblem is a suppression that is expired, unused or malformed.
+	SuppressionProblem
+	// InternalProblem is a panic, which cost one check or one route.
+	InternalProblem
+)
+
+// appendFileProblems picks out the doubts that a person should hear of even when no finding shows them.
+func appendFileProblems(problems []Problem, doubts []facts.Doubt) []Problem {
+	for _, doubt := range doubts {
+		problem := Problem{Kind: FileProblem, Code: doubt.Code, Message: doubt.Text, Span: doubt.Span}
+		switch doubt.Code {
+		case reason.InternalError:
+			problem.Kind = InternalProblem
+		case reason.FileUnreadable, reason.FileTooLarge, reason.FileNotText, reason.NestingTooDeep, reason.TooManyFiles:
+		default:
+			continue
+		}
+		if !slices.Contains(problems, problem) {
+			problems = append(problems, problem)
+		}
+	}
+	return problems
+}
+
+func (e *engine) problems() []Problem {
+	var all []Problem
+	for _, fault := range e.found.ConfigErrors {
+		all = append(all, Problem{Kind: ConfigProblem, Code: fault.Code, Message: fault.Message, Span: fault.Span})
+	}
+	all = appendFileProblems(all, e.found.Unread)
+	for _, d := range e.drivers {
+		all = slices.AppendSeq(all, maps.Keys(d.ledger.problems))
+		all = appendFileProblems(all, d.siteDoubts())
+	}
+	if e.focus == "" {
+		all = append(all, e.suppressionProblems()...)
+	}
+	slices.SortFunc(all, func(a, b Problem) int {
+		return cmp.Or(compareSpans(a.Span, b.Span), cmp.Compare(a.Message, b.Message))
+	})
+	return slices.Compact(all)
+}
+
+// siteDoubts returns the doubts about the site's own files, whether or not a check reads them.
+func (d *driver) siteDoubts() []facts.Doubt {
+	w := d.window()
+	doubts := slices.Concat(w.Robots().Body.Doubts, w.Sitemaps().Files.Doubts)
+	for _, sitemap := range w.Sitemaps().Files.Value {
+		doubts = append(doubts, sitemap.Entries.Doubts...)
+	}
+	for _, doubt := range []*facts.Doubt{w.Facts().Unlisted, d.facts.routes.Get(w.view, "").failure} {
+		if doubt != nil {
+			doubts = append(doubts, *doubt)
+		}
+	}
+	return doubts
+}
+
+// siteComments returns the comments in robots.txt and the sitemaps, which no route has among its files.
+func (d *driver) siteComments() []ignoreComment {
+	w := d.window()
+	comments := slices.Clone(d.comments.Get(w.view, w.Robots().File))
+	for _, sitemap := range w.Sitemaps().Files.Value {
+		comments = append(comments, d.comments.Get(w.view, sitemap.File)...)
+	}
+	return comments
+}
+
+// suppressionProblems looks across sites, since they may share a file or the repository's configuration.
+func (e *engine) suppressionProblems() (problems []Problem) {
+	judge := func(d *driver, span source.Span, name, expires string) {
+		needed := slices.ContainsFunc(e.drivers, func(d *driver) bool { return d.ledger.needed[suppressionID(span)] > 0 })
+		isOn := slices.ContainsFunc(d.checks, func(check *rules.Check) bool { return names(name, check) })
+		switch {
+		case expired(expires, e.today):
+			problems = append(problems, suppressionProblem(reason.SuppressionExpired, span, "the suppression of %s expired on %s", name, expires))
+		// One that is written outside the folder may serve a site that was not analysed.
+		case !needed && isOn && source.Within(span.File, e.dir):
+			problems = append(problems, suppressionProblem(reason.SuppressionUnused, span, "the suppression of %s silences nothing", name))
+		}
+	}
+	for _, d := range e.drivers {
+		for _, s := range d.config.Suppress {
+			judge(d, s.Span, s.Rule, s.Expires)
+		}
+		for _, c := range slices.AppendSeq(d.siteComments(), maps.Keys(d.ledger.comments)) {
+			switch {
+			case !slices.ContainsFunc(e.checks, func(check *rules.Check) bool { return names(c.name, check) }):
+				problems = append(problems, suppressionProblem(reason.SuppressionInvalid, c.span, "geo-ignore names %q, which is no check or rule", c.name))
+			case c.reason == "":
+				problems = append(problems, suppressionProblem(reason.SuppressionInvalid, c.span, "geo-ignore needs a reason: write `geo-ignore %s: why`", c.name))
+			default:
+				judge(d, c.span, c.name, c.expires)
+			}
+		}
+	}
+	return problems
+}
+
+func suppressionProblem(code reason.Code, span source.Span, format string, args ...any) Problem {
+	return Problem{Kind: SuppressionProblem, Code: code, Message: fmt.Sprintf(format, args...), Span: span}
+}

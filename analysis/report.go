@@ -1,0 +1,174 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/rules"
+)
+
+// report is what the checks made of one unit.
+type report struct {
+	// page and files are set for a route.
+	page  *facts.Page
+	files []string
+
+	verdicts []verdict
+	failures []*failure
+	// applicable and evaluated count checks, for coverage.
+	applicable, evaluated int
+	problems              []Problem
+	// comments lists the geo-ignore comments in the unit's files, and needed the suppressions that it has a use for.
+	comments []ignoreComment
+	needed   []suppressionID
+}
+
+type verdict struct {
+	check  *rules.Check
+	routes []string
+	// doubt is the cause of NotEvaluated, if the check gave one.
+	doubt *facts.Doubt
+	Judgement
+}
+
+// failure is one unit's share of a finding.
+type failure struct {
+	rules.Result
+	check *rules.Check
+	// suppressedBecause is the reason given by the suppression that silences it, or "".
+	suppressedBecause string
+}
+
+// judging builds a report.
+type judging struct {
+	window
+	report
+	// subject is the routes of a result that names none.
+	subject []string
+}
+
+func (d *driver) judgeUnit(v *index.View, unit string) *report {
+	j := &judging{window: window{d, v}}
+	switch {
+	case strings.HasPrefix(unit, pagePrefix):
+		j.judgePage(unit[len(pagePrefix):])
+	case strings.HasPrefix(unit, entryPrefix):
+		sitemap, entry := entryOf(j.Sitemaps(), unit)
+		for _, check := range d.checks {
+			if check.OnEntry != nil && entry != nil {
+				j.run(check, func() []rules.Result { return check.OnEntry(j.window, sitemap, entry) })
+			}
+		}
+	default:
+		check := d.checks[slices.IndexFunc(d.checks, func(c *rules.Check) bool { return c.Name == unit[len(sitePrefix):] })]
+		j.run(check, func() []rules.Result { return check.OnSite(j.window) })
+	}
+	judged := j.report
+	judged.verdicts = slices.Clone(judged.verdicts) // The spare capacity would be kept for every route.
+	return &judged
+}
+
+func (j *judging) judgePage(route string) {
+	j.subject = []string{route}
+	j.page = j.Page(route)
+	j.files = filesOf(j.page)
+	for _, file := range j.files {
+		j.commentsIn(file)
+	}
+	for _, evidence := range j.page.Evidence() {
+		j.problems = appendFileProblems(j.problems, evidence.Doubts)
+	}
+	for _, check := range j.driver.checks {
+		if check.OnPage != nil {
+			j.run(check, func() []rules.Result { return check.OnPage(j.window, j.page) })
+		}
+	}
+}
+
+// tallyRoute returns the sorted keys that a route counts for. A check whose
+// tally panics counts the route under crashKey instead, and then judges nothing.
+func (d *driver) tallyRoute(v *index.View, route string) []string {
+	w := window{d, v}
+	page := w.Page(route)
+	var keys []string
+	for _, check := range d.checks {
+		if check.Tally != nil && attempt(func() { keys = append(keys, check.Tally(w, page)...) }) != nil {
+			keys = append(keys, crashKey(check))
+		}
+	}
+	return sortedSet(keys)
+}
+
+func crashKey(check *rules.Check) string { return "\x00" + check.Name }
+
+// run takes in the results of one check. A panic costs only that check on this unit.
+func (j *judging) run(check *rules.Check, judge func() []rules.Result) {
+	var results []rules.Result
+	panicked := attempt(func() { results = judge() })
+	if panicked == errNeedsAllRoutes { //nolint:errorlint // A panic value is never wrapped.
+		return
+	}
+	if panicked == nil && check.Tally != nil && j.driver.focus == "" && j.Count(crashKey(check)) > 0 {
+		panicked = "it could not count every route"
+	}
+	if panicked != nil {
+		doubt := crashDoubt("running "+check.Name, panicked)
+		results = []rules.Result{{Verdict: rules.NotEvaluated, Reason: doubt.Code, Evidence: facts.Because(doubt)}}
+	}
+	worst := rules.NotApplicable
+	for i := range results {
+		worst = max(worst, results[i].Verdict)
+		j.record(check, &results[i])
+	}
+	if worst != rules.NotApplicable {
+		j.applicable++
+		if worst != rules.NotEvaluated {
+			j.evaluated++
+		}
+	}
+}
+
+func (j *judging) record(check *rules.Check, result *rules.Result) {
+	if result.Verdict == rules.NotApplicable {
+		return
+	}
+	v := verdict{check: check, routes: result.Routes, Judgement: Judgement{result.Verdict, result.Evidence.Provenance, result.Reason}}
+	if len(v.routes) == 0 {
+		v.routes = j.subject
+	}
+	switch result.Verdict {
+	case rules.Fail:
+		j.fail(check, *result, v.routes)
+	case rules.NotEvaluated:
+		doubts := result.Evidence.Doubts
+		if at := slices.IndexFunc(doubts, func(d facts.Doubt) bool { return d.Code == v.Reason || v.Reason == "" }); at >= 0 {
+			v.doubt, v.Reason = &doubts[at], doubts[at].Code
+		}
+		v.Reason = cmp.Or(v.Reason, reason.NotEvaluable)
+		j.problems = appendFileProblems(j.problems, doubts)
+		j.excuseSuppressions(check, v.routes)
+	}
+	// A page with a hundred good links needs one pass, not a hundred.
+	if last := len(j.verdicts) - 1; last >= 0 && j.verdicts[last].absorbs(v) {
+		j.verdicts[last].Judgement = j.verdicts[last].and(v.Judgement)
+		return
+	}
+	j.verdicts = append(j.verdicts, v)
+}
+
+func (v verdict) absorbs(other verdict) bool {
+	return v.check == other.check && v.Verdict == other.Verdict && v.Reason == other.Reason && sameList(v.routes, other.routes)
+}
+
+func (j *judging) fail(check *rules.Check, result rules.Result, routes []string) {
+	result.Routes = routes
+	if result.Span().IsZero() {
+		anchor := facts.Step{Span: j.Facts().Anchor, Note: "the site"}
+		result.Evidence.Steps = append([]facts.Step{anchor}, result.Evidence.Steps...)
+	}
+	j.failures = append(j.failures, j.suppress(&failure{Result: result, check: check})...)
+}

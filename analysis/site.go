@@ -1,0 +1,209 @@
+package analysis
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+
+	"geo-lsp/analysis/config"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/analysis/source"
+)
+
+// Site is one site of a snapshot: its facts and what the checks make of them.
+type Site struct {
+	Facts  *facts.Site
+	Config *config.Config
+	// Mismatches is what Compare found to differ from the running site.
+	Mismatches []Mismatch
+
+	snapshot *Snapshot
+	queries  *factQueries
+	routes   []string
+	robots   *facts.Robots
+	sitemaps *facts.Sitemaps
+	books
+}
+
+// Routes lists the paths of the site's routes, sorted.
+func (s *Site) Routes() []string { return s.routes }
+
+// Robots returns the robots.txt at the origin's root.
+func (s *Site) Robots() *facts.Robots { return s.robots }
+
+// Sitemaps returns every sitemap that the site serves.
+func (s *Site) Sitemaps() *facts.Sitemaps { return s.sitemaps }
+
+// Page answers for a listed route or for any URL path.
+func (s *Site) Page(path string) *facts.Page {
+	if judged, ok := s.reports.Get([]byte(pageUnit(path))); ok {
+		return judged.page
+	}
+	return lookUp(s, s.queries.page, path)
+}
+
+// Content returns what the body of a page holds.
+func (s *Site) Content(path string) *facts.Content { return lookUp(s, s.queries.content, path) }
+
+// Resource answers for a file that is not a page.
+func (s *Site) Resource(path string) *facts.Resource { return lookUp(s, s.queries.resource, path) }
+
+func lookUp[V any](s *Site, query index.Query[V], key string) (value V) {
+	s.snapshot.read(func(v *index.View) { value = query.Get(v, key) })
+	return value
+}
+
+// PagesUsing returns, by path, the pages whose facts or layers involve the file.
+func (s *Site) PagesUsing(file string) []*facts.Page {
+	var pages []*facts.Page
+	for judged := range s.allReports() {
+		if judged.page != nil && slices.Contains(judged.files, file) {
+			pages = append(pages, judged.page)
+		}
+	}
+	return pages
+}
+
+func (s *Site) allReports() iter.Seq[*report] {
+	return func(yield func(*report) bool) {
+		s.reports.Root().Walk(func(_ []byte, judged *report) bool { return !yield(judged) })
+	}
+}
+
+// Findings returns the findings that are not suppressed, by place.
+func (s *Site) Findings() []*Finding { return s.findingsUnder("", false) }
+
+// Suppressed returns the findings that a suppression silences, by place. One that
+// is silenced for only some of its routes is in both lists, with the routes of each.
+func (s *Site) Suppressed() []*Finding { return s.findingsUnder("", true) }
+
+func (s *Site) findingsUnder(prefix string, suppressed bool) []*Finding {
+	var found []*Finding
+	s.findings.Root().WalkPrefix([]byte(prefix), func(_ []byte, finding *Finding) bool {
+		if suppressed == (finding.SuppressedBecause != "") {
+			found = append(found, finding)
+		}
+		return false
+	})
+	slices.SortFunc(found, compareFindings)
+	return found
+}
+
+// Coverage is the share of applicable checks that could be evaluated, from 0 to 1.
+func (s *Site) Coverage() float64 {
+	if s.applicable == 0 {
+		return 1
+	}
+	return float64(s.evaluated) / float64(s.applicable)
+}
+
+// Subject is what a check judges: a route, or with Route "" the site and its sitemaps as a whole.
+type Subject struct{ Check, Route string }
+
+// Judgement is a check's verdict on a subject. The zero value is not applicable.
+type Judgement struct {
+	Verdict    rules.Verdict
+	Provenance facts.Provenance
+	// Reason says why the subject was not evaluated.
+	Reason reason.Code
+}
+
+// and keeps the worse verdict, and of two equal ones the weaker provenance.
+func (j Judgement) and(other Judgement) Judgement {
+	if other.Verdict > j.Verdict || other.Verdict == j.Verdict && other.Provenance < j.Provenance {
+		return other
+	}
+	return j
+}
+
+// Verdicts returns the judgement of every applicable subject, before suppression. A verdict
+// on the site or on a sitemap entry counts for the site and for each route that it names.
+func (s *Site) Verdicts() map[Subject]Judgement {
+	all := map[Subject]Judgement{}
+	for judged := range s.allReports() {
+		for _, v := range judged.verdicts {
+			routes := v.routes
+			if judged.page == nil {
+				routes = append(slices.Clip(routes), "")
+			}
+			for _, route := range routes {
+				subject := Subject{v.check.Name, route}
+				all[subject] = all[subject].and(v.Judgement)
+			}
+		}
+	}
+	return all
+}
+
+// NotEvaluated is a check that, for one reason, could not judge some subjects.
+type NotEvaluated struct {
+	Check  *rules.Check
+	Reason reason.Code
+	// Routes is sorted, and empty when only the site as a whole is concerned.
+	Routes []string
+	// Doubts holds the first few distinct causes, such as the name of a file and the limit that it passes.
+	Doubts []facts.Doubt
+}
+
+const maxDoubts = 5
+
+// NotEvaluated returns what could not be judged, by rule, check and reason.
+func (s *Site) NotEvaluated() []NotEvaluated {
+	type key struct {
+		check  *rules.Check
+		reason reason.Code
+	}
+	groups := map[key]NotEvaluated{}
+	for judged := range s.allReports() {
+		for _, v := range judged.verdicts {
+			if v.Verdict != rules.NotEvaluated {
+				continue
+			}
+			group := groups[key{v.check, v.Reason}]
+			group.Check, group.Reason, group.Routes = v.check, v.Reason, append(group.Routes, v.routes...)
+			if v.doubt != nil && len(group.Doubts) < maxDoubts && !slices.Contains(group.Doubts, *v.doubt) {
+				group.Doubts = append(group.Doubts, *v.doubt)
+			}
+			groups[key{v.check, v.Reason}] = group
+		}
+	}
+	all := slices.SortedFunc(maps.Values(groups), func(a, b NotEvaluated) int {
+		return cmp.Or(cmp.Compare(a.Check.Rule, b.Check.Rule), cmp.Compare(a.Check.Name, b.Check.Name), cmp.Compare(a.Reason, b.Reason))
+	})
+	for i := range all {
+		all[i].Routes = sortedSet(all[i].Routes)
+	}
+	return all
+}
+
+// sortedSet sorts a list in place and drops its repeats.
+func sortedSet(list []string) []string {
+	slices.Sort(list)
+	return slices.Compact(list)
+}
+
+// filesOf lists the files that have a part in a page's facts.
+func filesOf(page *facts.Page) []string {
+	var files []string
+	add := func(span source.Span) {
+		if span.File != "" && !slices.Contains(files, span.File) {
+			files = append(files, span.File)
+		}
+	}
+	add(source.Span{File: page.File})
+	if page.Composition != nil {
+		for _, layer := range page.Composition.Layers {
+			add(source.Span{File: layer.File})
+		}
+	}
+	for _, evidence := range page.Evidence() {
+		for _, step := range evidence.Steps {
+			add(step.Span)
+		}
+	}
+	return files
+}
