@@ -2,7 +2,6 @@ package source
 
 import (
 	"maps"
-	"os"
 	"path"
 	"slices"
 )
@@ -49,6 +48,9 @@ func (t *Tree) Apply(changes ...Change) (*Tree, Delta) {
 	}
 	reachesFurther := false
 	for _, change := range changes {
+		if escapes(change.Path) {
+			continue
+		}
 		if change.Kind == SetBuffer {
 			next.buffers[change.Path] = newFile(change.Path, change.Text, true)
 			continue
@@ -101,55 +103,73 @@ func differingKeys(a, b map[string]*File) (names []string) {
 	return names
 }
 
-// refresh reads one file again. It reports false if the change reaches further than that.
+// refresh reads a file, or a folder and all under it, again. It reports false if the change reaches further than that.
 func (t *Tree) refresh(name string) bool {
-	if name == "." || len(t.reread) > maxPatches {
+	if name == "." {
 		return false
 	}
 	dir, base := split(name)
-	before := t.diskListing(dir).entries
-	if i, ok := findEntry(before, base); ok && before[i].IsDir {
-		return false
+	if !t.isDiskDir(dir) || !t.disk.isDir(dir) {
+		// The folder came or went with it.
+		return t.refresh(dir)
 	}
-	info, err := os.Lstat(t.Abs(name))
-	if err == nil && !info.Mode().IsRegular() {
-		return false
+	// The folder's other names stay as they were, since their readers are told only by changes of their own.
+	entries := slices.Clone(t.diskListing(dir).entries)
+	at, listed := findEntry(entries, base)
+	var before Entry
+	if listed {
+		before = entries[at]
+		entries = slices.Delete(entries, at, at+1)
 	}
-	if _, err := os.Stat(t.Abs(dir)); err != nil && len(before) > 0 {
+	after, exists := t.disk.readEntry(name, before)
+	if exists {
+		entries = slices.Insert(entries, at, after)
+	}
+	if before != after {
+		t.relisted[dir] = listing{entries, t.diskListing(dir).err}
+	}
+	return t.reload(name, before, after)
+}
+
+// reload reads again what lies at and under a name whose entry is already up to date.
+func (t *Tree) reload(name string, before, after Entry) bool {
+	if len(t.reread) > maxPatches || before.Link && before.IsDir || after.Link && after.IsDir {
 		return false
 	}
 	t.reread[name] = readFile(name, t.Abs(name))
-	// Folders may have come with the file.
-	for exists := err == nil; name != "."; name = dir {
-		dir, base = split(name)
-		if _, listed := findEntry(t.diskListing(dir).entries, base); listed != exists {
-			t.relisted[dir] = withEntry(t.diskListing(dir), base, t.disk.readListing(dir))
+	if !before.IsDir && !after.IsDir {
+		return true
+	}
+	old, fresh := t.diskListing(name), t.disk.readListing(name)
+	t.relisted[name] = fresh
+	children := map[string][2]Entry{}
+	for side, entries := range [2][]Entry{old.entries, fresh.entries} {
+		for _, entry := range entries {
+			pair := children[entry.Name]
+			pair[side] = entry
+			children[entry.Name] = pair
 		}
-		_, err := os.Lstat(t.Abs(dir))
-		exists = err == nil
+	}
+	for child, pair := range children {
+		if !t.reload(path.Join(name, child), pair[0], pair[1]) {
+			return false
+		}
 	}
 	return true
 }
 
-// withEntry updates one name from a fresh listing. Other names stay as they
-// were, since their readers are told only by changes of their own.
-func withEntry(old listing, name string, fresh listing) listing {
-	entries := slices.Clone(old.entries)
-	at, listed := findEntry(entries, name)
-	if listed {
-		entries = slices.Delete(entries, at, at+1)
-	}
-	if i, ok := findEntry(fresh.entries, name); ok {
-		entries = slices.Insert(entries, at, fresh.entries[i])
-	}
-	return listing{entries, fresh.err}
+func (t *Tree) isDiskDir(name string) bool {
+	dir, base := split(name)
+	entries := t.diskListing(dir).entries
+	i, ok := findEntry(entries, base)
+	return name == "." || ok && entries[i].IsDir
 }
 
 func sameContent(a, b *File) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
-	return a.Text == b.Text && a.Err == nil && b.Err == nil
+	return a.Text == b.Text && (a.Err == b.Err || a.Err != nil && b.Err != nil && *a.Err == *b.Err)
 }
 
 func cloneOrMake[V any](m map[string]V) map[string]V {

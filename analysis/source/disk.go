@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -77,4 +78,25 @@ func (d *disk) readListing(dir string) listing {
 		}
 	}
 	return listing{entries: entries}
+}
+
+func (d *disk) isDir(name string) bool {
+	info, err := os.Stat(d.abs(name))
+	return err == nil && info.IsDir()
+}
+
+// readEntry looks at one name anew. Where a file system ignores letter case, only a listing shows
+// that a file was renamed by case; elsewhere a save need not list a folder of thousands.
+func (d *disk) readEntry(name string, known Entry) (Entry, bool) {
+	dir, base := split(name)
+	if info, err := os.Lstat(d.abs(name)); err != nil {
+		return Entry{}, false
+	} else if known == (Entry{Name: base}) && info.Mode().IsRegular() && runtime.GOOS == "linux" {
+		return known, true
+	}
+	entries := d.readListing(dir).entries
+	if i, ok := findEntry(entries, base); ok {
+		return entries[i], true
+	}
+	return Entry{}, false
 }

@@ -24,8 +24,7 @@ type Site struct {
 // Result is what a search found.
 type Result struct {
 	// Sites is in the order of a walk: by name, and a site before those inside it.
-	Sites []Site
-	// ConfigErrors may repeat an error in a file that sites share.
+	Sites        []Site
 	ConfigErrors []config.Error
 	// Unread names the folders that could not be searched.
 	Unread []facts.Doubt
@@ -123,6 +122,9 @@ func (s *search) isRootWithoutHomePage(p project, folder walk.Folder, below []Si
 	if slices.ContainsFunc(below, func(site Site) bool { return site.Framework != facts.Static || isWebRoot(site.Root) }) {
 		return p.hasRootFile() && hasDocument(p, folder, isHTML)
 	}
+	if p.dir == s.start && s.areSections(below) {
+		return true
+	}
 	if p.hasRootFile() {
 		return len(below) > 0 || s.hasDocumentBelow(p.dir)
 	}
@@ -133,10 +135,20 @@ func (s *search) isRootWithoutHomePage(p project, folder walk.Folder, below []Si
 	return isExpected && hasDocument(p, folder, isHTML)
 }
 
+// minSections is the number of sibling folders with a home page that are likelier to be one site than several.
+const minSections = 4
+
+func (s *search) areSections(sites []Site) bool {
+	return len(sites) >= minSections && !slices.ContainsFunc(sites, func(site Site) bool {
+		p := openProject(s.view, site.Root)
+		return path.Dir(site.Root) != s.start || p.manifest != nil || p.hasRootFile() || p.has(config.FileName)
+	})
+}
+
 func (s *search) hasDocumentBelow(dir string) (found bool) {
 	walk.Walk(s.view, dir, func(name string, entry source.Entry) bool {
 		found = found || !entry.IsDir && isHTML(name) && isDocument.Get(s.view, name)
-		return !found && !holdsNoSite(name)
+		return !found && entry.IsDir && !holdsNoSite(name) && entry.Name != "src" && openProject(s.view, name).manifest == nil
 	})
 	return found
 }
@@ -160,6 +172,10 @@ func (s *search) loadConfig(dir string) *config.Config {
 		names = append(names, check.Name, check.Rule)
 	}
 	cfg, errs := config.Load(s.view, dir)
-	s.ConfigErrors = slices.Concat(s.ConfigErrors, errs, cfg.CheckRuleNames(names))
+	for _, err := range append(errs, cfg.CheckRuleNames(names)...) {
+		if !slices.Contains(s.ConfigErrors, err) { // Sites share the repository's file.
+			s.ConfigErrors = append(s.ConfigErrors, err)
+		}
+	}
 	return cfg
 }

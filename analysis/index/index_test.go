@@ -1,0 +1,151 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"geo-lsp/analysis/source"
+	"geo-lsp/internal/testsite"
+)
+
+func typing(name, text string) source.Change {
+	return source.Change{Path: name, Kind: source.SetBuffer, Text: text}
+}
+
+func textOf(v *View, name string) string {
+	if file := v.Read(name); file != nil {
+		return file.Text
+	}
+	return ""
+}
+
+func same[T comparable](a, b T) bool { return a == b }
+
+func TestAnEqualResultSparesItsReaders(t *testing.T) {
+	length := NewQuery(func(v *View, name string) int { return len(textOf(v, name)) }).StopAtEqual(same)
+	reader := NewQuery(func(v *View, _ string) int { return length.Get(v, "a") }).Watched()
+	x := New(source.EmptyTree())
+	x.Apply(typing("a", "one"))
+	reader.Get(x.View(), "r")
+
+	x.Apply(typing("a", "two"))
+	if stale := reader.Forgotten(x); len(stale) > 0 {
+		t.Errorf("an edit that kept the length forgot %v", stale)
+	}
+	x.Apply(typing("a", "three"))
+	if stale := reader.Forgotten(x); len(stale) != 1 || reader.Get(x.View(), "r") != 5 {
+		t.Errorf("an edit that changed the length forgot %v", stale)
+	}
+}
+
+func TestFailedLookUpsAndListingsAreDependencies(t *testing.T) {
+	exists := NewQuery(func(v *View, name string) bool { return v.IsFile(name) })
+	count := NewQuery(func(v *View, dir string) int { entries, _ := v.List(dir); return len(entries) })
+	x := New(source.EmptyTree())
+	exists.Get(x.View(), "dir/a")
+	count.Get(x.View(), "dir")
+
+	x.Apply(typing("dir/a", ""))
+	if !exists.Get(x.View(), "dir/a") || count.Get(x.View(), "dir") != 1 {
+		t.Error("a new file went unnoticed")
+	}
+	before := x.Computed()
+	x.Apply(typing("dir/a", "text"))
+	if exists.Get(x.View(), "dir/a"); count.Get(x.View(), "dir") != 1 || x.Computed() != before {
+		t.Error("a file's text disturbed those who only asked whether it exists")
+	}
+}
+
+func TestAPanicReachesEveryReaderUntilAnEditClearsIt(t *testing.T) {
+	number := NewQuery(func(v *View, name string) int { return 10 / len(textOf(v, name)) })
+	x := New(source.EmptyTree())
+	for range 2 {
+		func() {
+			defer func() {
+				if recover() == nil {
+					t.Error("no panic")
+				}
+			}()
+			number.Get(x.View(), "a")
+		}()
+	}
+	x.Apply(typing("a", "xx"))
+	if got := number.Get(x.View(), "a"); got != 5 {
+		t.Errorf("got %d", got)
+	}
+}
+
+func TestSweepingKeepsTheIndexFromGrowing(t *testing.T) {
+	target := NewQuery(textOf)
+	link := NewQuery(func(v *View, name string) string { return target.Get(v, textOf(v, name)) }).Watched()
+	x := New(source.EmptyTree())
+	for i := range 100 {
+		x.Apply(typing("page", "target"+strconv.Itoa(i)))
+		link.Get(x.View(), "page")
+		x.Sweep()
+	}
+	if len(x.nodes) != 4 {
+		t.Errorf("%d nodes are left for two queries and their two files", len(x.nodes))
+	}
+}
+
+// Each file holds a digit and the names of later files. Its value is a small
+// sum over them, so that edits often leave it equal and often change what it reads.
+func TestAnyEditsEndAsAColdComputation(t *testing.T) {
+	const files = "abcdefg"
+	var plain, stopping Query[int]
+	get := func(v *View, name string) int {
+		if name[0]%3 == 0 {
+			return plain.Get(v, name)
+		}
+		return stopping.Get(v, name)
+	}
+	sum := func(v *View, name string) (total int) {
+		for _, char := range textOf(v, name) {
+			if char <= '9' {
+				total += int(char - '0')
+			} else if total%2 == 0 {
+				total += get(v, string(char))
+			}
+		}
+		return total % 3
+	}
+	plain, stopping = NewQuery(sum), NewQuery(sum).StopAtEqual(same)
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+
+	testsite.Property(t, 500, func(rt *rapid.T) {
+		x := New(source.EmptyTree())
+		trees := []*source.Tree{x.Tree()}
+		for range rapid.IntRange(1, 40).Draw(rt, "steps") {
+			at := rapid.IntRange(0, len(files)-1).Draw(rt, "file")
+			text := rapid.SliceOfN(rapid.SampledFrom(strings.Split("012"+files[at+1:], "")), 0, 4).Draw(rt, "text")
+			tree, _ := trees[len(trees)-1].Apply(typing(files[at:at+1], strings.Join(text, "")))
+			trees = append(trees, tree)
+			if rapid.IntRange(0, 5).Draw(rt, "go back") == 5 {
+				tree = trees[rapid.IntRange(0, len(trees)-1).Draw(rt, "to")]
+			}
+			x.MoveTo(tree)
+			if rapid.Bool().Draw(rt, "cancel") && errors.Is(x.Settle(cancelled), context.Canceled) {
+				continue
+			}
+			if err := x.Settle(t.Context()); err != nil {
+				rt.Fatal(err)
+			}
+			cold := SinglePass(tree).View()
+			for _, name := range strings.Split(files, "") {
+				if got, want := get(x.View(), name), get(cold, name); got != want {
+					rt.Fatalf("%s is %d, want %d", name, got, want)
+				}
+			}
+			if rapid.Bool().Draw(rt, "sweep") {
+				x.Sweep()
+			}
+		}
+	})
+}
