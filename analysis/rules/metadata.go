@@ -2,34 +2,146 @@ package rules
 
 import (
 	"strings"
+	"unicode"
 
 	"geo-lsp/analysis/facts"
 )
 
+const (
+	googleSearch   = "https://developers.google.com/search/docs/"
+	nextMetadata   = "https://nextjs.org/docs/app/api-reference/functions/generate-metadata"
+	titleLinkGuide = googleSearch + "appearance/title-link"
+)
+
 var titleMissing = required("title", func(p *facts.Page) facts.Tag { return p.Title }, Check{
 	Name: "title-missing", Severity: Medium, Class: Editorial, Type: Delegated,
+	Doc: Doc{
+		Flags:  "A public page is served with no title, or an empty one.",
+		Quiet:  "A title computed from data that source does not show is not evaluated.",
+		Why:    "The title is the headline of a search result and the name under which a page is cited. Without one, each engine makes up its own.",
+		Remedy: "Give the page a title of its own, or the root layout a `title.default`.",
+		Source: titleLinkGuide,
+	},
 })
 
 var descriptionMissing = required("description", func(p *facts.Page) facts.Tag { return p.Description }, Check{
 	Name: "description-missing", Severity: Medium, Class: Editorial, Type: Delegated,
+	Doc: Doc{
+		Flags:  "A public page is served with no meta description, or an empty one.",
+		Quiet:  "A description inherited from a layout counts. An Open Graph description does not.",
+		Why:    "Engines fall back on whatever text they find first, often a menu or a cookie notice, to describe the page.",
+		Remedy: "Write a sentence or two that say what the page offers.",
+		Source: googleSearch + "appearance/snippet",
+	},
 })
 
-var langMissing = required("lang", func(p *facts.Page) facts.Tag { return p.Lang }, Check{
-	Name: "lang-missing", Severity: Medium, Class: Contextual, Type: Parametric,
-})
-
-func required(name string, tagOf func(*facts.Page) facts.Tag, check Check) *Check {
-	check.OnPage = func(site Site, page *facts.Page) []Result {
-		tag := tagOf(page)
+var titleDuplicate = &Check{
+	Name: "title-duplicate", Severity: Low, Class: Editorial, Type: Delegated,
+	Doc: Doc{
+		Flags:  "Several public routes are served with the same title.",
+		Quiet:  "Pages in different languages may share a title, and so may a page whose canonical names another.",
+		Why:    "Neither a reader nor an engine can tell the pages apart in a list of results.",
+		Remedy: "Give each page a title that says what only it offers.",
+		Source: titleLinkGuide,
+	},
+	Tally: tallyPublic(titleKey),
+	OnPage: onPublic(func(site Site, page *facts.Page) []Result {
+		key := titleKey(site, page)
 		switch {
-		case page.Responder != facts.Document || page.Noindex.Value || page.Guard != nil || site.Config().Site.Private:
+		case !page.Title.Known:
+			return unknown(page.Title.Evidence)
+		case key == "":
 			return nil
-		case tag.Known && strings.TrimSpace(string(tag.Value)) == "":
-			return []Result{fail(tag.Evidence, "", func(routes []string) string { return subject(routes, "has", "have") + " no " + name })}
-		case tag.Present:
-			return pass(tag.Evidence)
+		case site.Count(key) < 2:
+			return pass(page.Title.Evidence)
 		}
-		return unknown(tag.Evidence)
+		title, sharers := page.Title.Value, site.Tallied(key)
+		return fail(failure{evidence: page.Title.Evidence, value: string(title), message: func(routes []string) string {
+			switch {
+			case sharers != nil:
+				routes = sharers
+			case len(routes) < Many:
+				return some(routes) + " and other routes share the title " + quoted(title)
+			}
+			return some(routes) + " share the title " + quoted(title)
+		}})
+	}),
+}
+
+// titleKey is the same for the pages whose titles compete, and "" for one whose title competes with none.
+func titleKey(site Site, page *facts.Page) string {
+	title := strings.TrimSpace(string(page.Title.Value))
+	if !page.Title.Known || title == "" || defers(site, page) {
+		return ""
 	}
-	return &check
+	return "title:" + strings.ToLower(string(page.Lang.Value)) + ":" + title
+}
+
+var titleRepeatsBrand = &Check{
+	Name: "title-repeats-brand", Severity: Low, Class: Editorial, Type: Delegated,
+	Doc: Doc{
+		Flags:  "A layout's title template adds the name that the page's title already ends with.",
+		Quiet:  "A title that uses the name within a phrase, such as \"About Acme\", is left alone.",
+		Why:    "The result reads \"Pricing | Acme | Acme\", and the repeat takes the room of words that matter.",
+		Remedy: "Drop the name from the page's title, or use `title.absolute`.",
+		Source: nextMetadata,
+	},
+	OnPage: onPublic(func(_ Site, page *facts.Page) []Result {
+		if page.Composition == nil || page.Composition.TitleTemplate == "" {
+			// With no template in force there is nothing to repeat, which is how title.absolute mends it.
+			if page.Composition != nil && page.Title.Present {
+				return pass(page.Title.Evidence)
+			}
+			return nil
+		}
+		_, added, _ := strings.Cut(string(page.Composition.TitleTemplate), "%s")
+		brand := strings.TrimFunc(added, separates)
+		own := strings.TrimSpace(string(page.Composition.OwnTitle))
+		switch {
+		case !facts.Text(brand).Whole() || strings.HasSuffix(own, facts.Hole):
+			return unknown(page.Title.Evidence)
+		case !endsWithBrand(own, brand):
+			return pass(page.Title.Evidence)
+		}
+		return fail(failure{
+			evidence: page.Title.Evidence, value: own,
+			message: saysOf("has", "have", "the title %s: the template repeats %s", quoted(page.Title.Value), quoted(brand)),
+		})
+	}),
+}
+
+func separates(r rune) bool {
+	return unicode.IsSpace(r) || strings.ContainsRune("|-–—·•:/»›~", r)
+}
+
+// endsWithBrand reports whether the title is the brand alone, or sets it apart at its end.
+func endsWithBrand(title, brand string) bool {
+	before, found := strings.CutSuffix(strings.ToLower(title), strings.ToLower(brand))
+	return brand != "" && found && (before == "" || strings.TrimRightFunc(before, separates) != strings.TrimRightFunc(before, unicode.IsSpace))
+}
+
+var metadataBreaksBuild = &Check{
+	Name: "metadata-breaks-build", Severity: High, Class: Contextual, Type: Delegated,
+	Doc: Doc{
+		Flags:  "A `'use client'` file exports metadata, or one file exports both `metadata` and `generateMetadata`.",
+		Quiet:  "Only pages and layouts count. This check also runs on private and excluded routes.",
+		Why:    "`next build` fails, so nothing is deployed.",
+		Remedy: "Move a client page's metadata to a `layout` beside it. Where a file has both exports, keep one.",
+		Source: nextMetadata,
+	},
+	OnPage: func(_ Site, page *facts.Page) (results []Result) {
+		if page.Composition == nil {
+			return nil
+		}
+		for _, fault := range page.Composition.BuildErrors {
+			results = append(results, fail(failure{
+				evidence: facts.At(facts.Exact, fault.Span, fault.Note), value: fault.Span.File, cause: fault.Note,
+				message: says("next build fails: %s", fault.Note),
+			})...)
+		}
+		if len(results) == 0 && unread(page.Title.Evidence) {
+			return unknown(page.Title.Evidence)
+		}
+		return orPass(results, facts.At(facts.Exact, page.Anchor, "page"))
+	},
 }

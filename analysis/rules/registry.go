@@ -12,7 +12,23 @@ type Rule struct {
 }
 
 var catalogue = []*Rule{
-	rule("GEO-012", "basic metadata", titleMissing, descriptionMissing, langMissing),
+	rule("GEO-009", "crawler access", searchCrawlerBlocked, policyMismatch, groupDropsRules),
+	rule("GEO-011", "sitemap", sitemapMissing, sitemapInvalid, sitemapNotInRobots,
+		sitemapForeignHost, sitemapDeadURL, sitemapRedirects, sitemapOmitsRoute),
+	rule("GEO-012", "basic metadata", titleMissing, descriptionMissing, langMissing,
+		langInvalid, titleDuplicate, titleRepeatsBrand, metadataBreaksBuild),
+	rule("GEO-013", "robots.txt works", robotsNotServed, crawlerFileIntercepted, robotsSyntax),
+	rule("GEO-014", "indexable", noindexInSitemap, disallowedInSitemap, badStatus, siteNoindex, noindexBehindDisallow),
+	rule("GEO-015", "canonical", canonicalInherited, canonicalForeignOrigin, canonicalBadTarget,
+		canonicalMultiple, canonicalRelative, baseMissing, canonicalMissing, alternatesDropped),
+	rule("GEO-017", "snippets", snippetBlocked),
+	rule("GEO-003", "server HTML", clientOnlyContent, metadataStreamed),
+	rule("GEO-004", "JSON-LD", jsonldSyntax, jsonldRequired, jsonldClientOnly),
+	rule("GEO-016", "links", linkBroken, routeOrphan),
+	rule("GEO-018", "hreflang", hreflangInvalid, hreflangNoReturn, langFixedAcrossLocales),
+	rule("GEO-002", "text alternatives", imageAltMissing),
+	rule("GEO-010", "llms.txt", llmsTxtShape),
+	rule("GEO-101", "app links", appLinksMissing, appLinksInvalid),
 }
 
 var checks = func() (all []*Check) {

@@ -2,10 +2,13 @@ package rules
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/source"
 )
 
 func pass(evidence facts.Evidence, routes ...string) []Result {
@@ -21,10 +24,41 @@ func unknown(evidence facts.Evidence, routes ...string) []Result {
 	return []Result{{Verdict: NotEvaluated, Evidence: evidence, Reason: code, Routes: routes}}
 }
 
-// fail returns a failure that sits at the first step of its evidence. The value is also its cause.
-func fail(evidence facts.Evidence, value string, message func(routes []string) string) Result {
-	worded := func(routes []string) string { return message(routes) + caveat(evidence) }
-	return Result{Verdict: Fail, Evidence: evidence, Cause: value, Value: value, Message: worded}
+// needsOrigin gives the verdict on a fact that cannot be judged until the owner declares the origin.
+func needsOrigin(evidence facts.Evidence, routes ...string) []Result {
+	return []Result{{Verdict: NotEvaluated, Evidence: evidence, Reason: reason.OriginUndeclared, Routes: routes}}
+}
+
+// failure describes a finding. It sits at the first step of its evidence.
+type failure struct {
+	evidence facts.Evidence
+	value    string
+	// cause defaults to the value.
+	cause   string
+	routes  []string
+	related []facts.Step
+	message wording
+}
+
+// wording words a finding, given all the routes that share its cause.
+type wording func(routes []string) string
+
+func fail(f failure) []Result {
+	if f.cause == "" {
+		f.cause = f.value
+	}
+	return []Result{{
+		Verdict: Fail, Evidence: f.evidence, Routes: f.routes, Cause: f.cause, Value: f.value, Related: f.related,
+		Message: func(routes []string) string { return f.message(routes) + caveat(f.evidence) },
+	}}
+}
+
+// orPass returns the results, or a pass if there are none.
+func orPass(results []Result, evidence facts.Evidence, routes ...string) []Result {
+	if len(results) > 0 {
+		return results
+	}
+	return pass(evidence, routes...)
 }
 
 // caveat words the doubt about a finding whose facts are not proven.
@@ -35,12 +69,35 @@ func caveat(evidence facts.Evidence) string {
 	return " (unconfirmed: " + evidence.Doubts[0].Text + ")"
 }
 
-// subject opens a sentence about some routes, with the form of the verb that agrees with them.
-func subject(routes []string, singular, plural string) string {
-	if len(routes) == 1 {
-		return routes[0] + " " + singular
+// movedTo returns the evidence with another place as its cause.
+func movedTo(span source.Span, note string, evidence facts.Evidence) facts.Evidence {
+	if span.IsZero() {
+		return evidence
 	}
-	return some(routes) + " " + plural
+	evidence.Steps = slices.DeleteFunc(slices.Clone(evidence.Steps), func(s facts.Step) bool { return s.Span == span })
+	evidence.Steps = slices.Insert(evidence.Steps, 0, facts.Step{Span: span, Note: note})
+	return evidence
+}
+
+// doubtedFor reports whether any doubt has one of the codes.
+func doubtedFor(evidence facts.Evidence, codes ...reason.Code) bool {
+	return slices.ContainsFunc(evidence.Doubts, func(d facts.Doubt) bool { return slices.Contains(codes, d.Code) })
+}
+
+// says words a finding in which the routes play no part.
+func says(format string, args ...any) wording {
+	return func([]string) string { return fmt.Sprintf(format, args...) }
+}
+
+// saysOf words a finding that opens with its routes. The verbs are for one route and for several.
+func saysOf(singular, plural, format string, args ...any) wording {
+	return func(routes []string) string {
+		verb := plural
+		if len(routes) == 1 {
+			verb = singular
+		}
+		return some(routes) + " " + verb + " " + fmt.Sprintf(format, args...)
+	}
 }
 
 // some names up to three items, and counts the rest.
@@ -58,4 +115,14 @@ func join(items []string, conjunction string) string {
 	}
 	last := len(items) - 1
 	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
+}
+
+// quoted shows a site's text in a message, cut to a length that suits one line.
+func quoted[T ~string](text T) string {
+	const longest = 100
+	shown := []rune(facts.Text(text).String())
+	if len(shown) > longest {
+		shown = append(shown[:longest], '…')
+	}
+	return strconv.Quote(string(shown))
 }

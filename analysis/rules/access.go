@@ -1,0 +1,159 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/config"
+	"geo-lsp/analysis/crawlers"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/robots"
+)
+
+// Access is a site's robots.txt, parsed. A site without one lets every crawler in.
+type Access struct {
+	File *robots.File
+	// Known is set when the file has no rules but those in File.
+	Known bool
+	facts.Evidence
+
+	served *facts.Robots
+	search []robots.Access
+}
+
+// ReadAccess parses the known part of a robots.txt.
+func ReadAccess(served *facts.Robots) *Access {
+	a := &Access{
+		File:     robots.Parse(served.File, string(served.Body.Value)),
+		Known:    served.Body.Known || served.Body.Present && served.RulesKnown,
+		Evidence: served.Body.Evidence,
+		served:   served,
+	}
+	for _, crawler := range searchCrawlers {
+		a.search = append(a.search, a.File.For(crawler.Tokens()...))
+	}
+	return a
+}
+
+var searchCrawlers = crawlers.With(crawlers.Search)
+
+var accesses = derive(func(site Site, _ string) *Access { return ReadAccess(site.Robots()) })
+
+func access(site Site) *Access { return accesses.get(site, "") }
+
+// Disallowed reports whether, by the best reading, Googlebot or Bingbot may not fetch a path.
+func (a *Access) Disallowed(path string) bool {
+	return slices.ContainsFunc(a.search, func(rules robots.Access) bool { return !rules.Decide(path).Allowed })
+}
+
+// bar is a rule that is known to keep search crawlers from a path.
+type bar struct {
+	line     string
+	crawlers []string
+	evidence facts.Evidence
+}
+
+// barTo returns the rule that keeps Googlebot or Bingbot from a path, or nil. It is false if that is not known.
+func (a *Access) barTo(path string) (found *bar, known bool) {
+	known = a.Known
+	var rule *robots.Line
+	for i, rules := range a.search {
+		switch decision := rules.Decide(path); {
+		case !decision.Known:
+			known = false
+		case decision.Allowed:
+		case rule == nil:
+			rule = decision.Rule
+			found = &bar{line: written(rule), crawlers: []string{searchCrawlers[i].Token}, evidence: a.at(rule)}
+		case rule == decision.Rule:
+			found.crawlers = append(found.crawlers, searchCrawlers[i].Token)
+		}
+	}
+	return found, known || found != nil
+}
+
+// at returns the evidence of one line.
+func (a *Access) at(line *robots.Line) facts.Evidence {
+	if a.served.Origin != facts.Generated {
+		return movedTo(line.Span, "robots.txt line", facts.Evidence{Provenance: a.Provenance, Doubts: a.Doubts})
+	}
+	if line.Number <= len(a.served.LineSources) && len(a.served.LineSources[line.Number-1].Steps) > 0 {
+		return a.served.LineSources[line.Number-1]
+	}
+	return a.Evidence
+}
+
+// written spells a rule the same way whatever its letter case, spacing and comment.
+func written(rule *robots.Line) string {
+	if rule.Kind == robots.Allow {
+		return "Allow: " + rule.Value.Text
+	}
+	return "Disallow: " + rule.Value.Text
+}
+
+// Contradiction is a crawler whose access is not what the policy says.
+type Contradiction struct {
+	Crawler *crawlers.Crawler
+	// Want is config.Allow for a crawler that is shut out, and config.Block for one that is let in.
+	Want config.Stance
+	// Rule is the line that decides, or nil if none does.
+	Rule *robots.Line
+}
+
+// Contradictions lists the crawlers whose access contradicts the policy, in the order of their table.
+// A crawler is shut out if it may fetch neither the home page, nor any of the routes, nor a path that no rule names.
+// A private site wants no crawler in particular. It is false if an unknown rule could add to the list.
+func (a *Access) Contradictions(site *facts.Site, cfg *config.Config, routes []string) (found []Contradiction, known bool) {
+	known = a.Known
+	for _, crawler := range crawlers.All() {
+		want := crawler.Stance(cfg.Policy)
+		if want == config.Undecided || want == config.Allow && cfg.Site.Private {
+			continue
+		}
+		rules := a.File.For(crawler.Tokens()...)
+		switch entry := entrance(rules, site); {
+		case !entry.Known:
+			known = false
+		case want == config.Block && entry.Allowed && a.Known, want == config.Allow && !entry.Allowed && !opensAny(rules, routes):
+			found = append(found, Contradiction{crawler, want, entry.Rule})
+		}
+	}
+	return found, known
+}
+
+// entrance decides whether a crawler is let in at the home page, or at a path that no rule names.
+func entrance(rules robots.Access, site *facts.Site) robots.Decision {
+	atHome := rules.Decide(home(site))
+	if atHome.Allowed && atHome.Known {
+		return atHome
+	}
+	elsewhere := rules.Decide(site.BasePath + "/~")
+	elsewhere.Known = elsewhere.Known && (elsewhere.Allowed || atHome.Known)
+	return elsewhere
+}
+
+// opensAny reports whether an Allow makes an exception for one of the routes, or for any page if no route is known.
+func opensAny(rules robots.Access, routes []string) bool {
+	if !slices.ContainsFunc(rules.Rules, func(rule *robots.Line) bool { return rule.Kind == robots.Allow }) {
+		return false
+	}
+	if len(routes) == 0 {
+		return slices.ContainsFunc(rules.Rules, func(rule *robots.Line) bool {
+			return rule.Kind == robots.Allow && !strings.Contains(rule.Pattern, ".")
+		})
+	}
+	return slices.ContainsFunc(routes, func(route string) bool { return rules.Decide(route).Allowed })
+}
+
+var shutToSearch = deriveStable(func(site Site, _ string) bool {
+	found, _ := access(site).Contradictions(site.Facts(), site.Config(), site.Routes())
+	return len(found) > 0 && found[0].Crawler.Purpose == crawlers.Search
+})
+
+// shut reports whether robots.txt keeps Googlebot or Bingbot out of a site that is not private.
+func shut(site Site) bool { return shutToSearch.get(site, "") }
+
+// closed reports whether the site as a whole is not for search, so that nothing is missing from it.
+func closed(site Site) bool {
+	return site.Config().Site.Private || shut(site) || site.Count(publicPages) == 0 && site.Count(listedRoutes) > 0
+}

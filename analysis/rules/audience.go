@@ -1,0 +1,77 @@
+package rules
+
+import (
+	"net/http"
+
+	"geo-lsp/analysis/config"
+	"geo-lsp/analysis/facts"
+)
+
+// Public reports whether a page is meant for search, as far as source shows: it is
+// served, and is not noindex, disallowed, excluded, behind a guard or on a private site.
+func Public(cfg *config.Config, robots *Access, page *facts.Page) bool {
+	return isPage(page) && judged(cfg, page.Path) && page.Guard == nil && !noindex(page) && !robots.Disallowed(page.Path)
+}
+
+func public(site Site, page *facts.Page) bool { return Public(site.Config(), access(site), page) }
+
+// isPage reports whether a route may answer with a document.
+func isPage(page *facts.Page) bool {
+	served := !page.Status.Known || page.Status.Value == http.StatusOK
+	return served && (page.Responder == facts.Document || page.Responder == facts.Undetermined)
+}
+
+func noindex(page *facts.Page) bool { return page.Noindex.Known && page.Noindex.Value }
+
+// judged reports whether the owner wants to hear about a path.
+func judged(cfg *config.Config, path string) bool { return !cfg.Site.Private && !cfg.Excludes(path) }
+
+// onPublic confines a page check to public pages.
+func onPublic(check func(Site, *facts.Page) []Result) func(Site, *facts.Page) []Result {
+	return func(site Site, page *facts.Page) []Result {
+		if !public(site, page) {
+			return nil
+		}
+		return check(site, page)
+	}
+}
+
+// tallyPublic counts each public page under the key that it is given, if any.
+func tallyPublic(key func(Site, *facts.Page) string) func(Site, *facts.Page) []string {
+	return func(site Site, page *facts.Page) []string {
+		if !public(site, page) {
+			return nil
+		}
+		if k := key(site, page); k != "" {
+			return []string{k}
+		}
+		return nil
+	}
+}
+
+// atRootLayout moves a failure to the root layout, so that all the routes which have it share one finding.
+func atRootLayout(page *facts.Page, f failure) failure {
+	if page.Composition == nil || len(page.Composition.Layers) == 0 {
+		return f
+	}
+	f.related = append(f.related, f.evidence.Steps[:min(1, len(f.evidence.Steps))]...)
+	f.evidence = movedTo(page.Composition.Layers[0].Anchor, "root layout", f.evidence)
+	return f
+}
+
+func isRedirect(status int) bool { return status >= 300 && status < 400 }
+
+// redirected reports whether a page sends visitors on, by its status or by a meta refresh.
+func redirected(page *facts.Page) bool {
+	return page.Responder == facts.Redirect || page.Status.Known && isRedirect(page.Status.Value)
+}
+
+func (t Target) redirected() bool { return t.Responder == facts.Redirect || isRedirect(t.Status) }
+
+// gone reports whether nothing is there to be fetched.
+func (t Target) gone() bool {
+	return t.Responder == facts.Nothing || t.Status == http.StatusNotFound || t.Status == http.StatusGone
+}
+
+// evidence stands for what a Target was made from, without its positions.
+func (t Target) evidence() facts.Evidence { return facts.Evidence{Provenance: t.Provenance} }

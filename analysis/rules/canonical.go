@@ -1,0 +1,230 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+)
+
+const canonicalGuide = googleSearch + "crawling-indexing/consolidate-duplicate-urls"
+
+var canonicalMissing = required("canonical", func(p *facts.Page) facts.Tag { return p.Canonical }, Check{
+	Name: "canonical-missing", Severity: Low, Class: Contextual, Type: Parametric,
+	Doc: Doc{
+		Flags:  "A public page names no canonical URL.",
+		Quiet:  "A Next.js site with no canonical at all gets one finding, on its root layout.",
+		Why:    "A canonical is optional, but without one the engine chooses among the page's addresses, tracking parameters and mirrors included.",
+		Remedy: "Name the page's own URL as its canonical.",
+		Source: canonicalGuide,
+	},
+})
+
+// onCanonical confines a check to public pages that serve a canonical.
+func onCanonical(check func(Site, *facts.Page, Address) []Result) func(Site, *facts.Page) []Result {
+	return onPublic(func(site Site, page *facts.Page) []Result {
+		switch canonical := page.Canonical; {
+		case canonical.Missing() || canonical.Known && (canonical.Value == "" || placeholder(string(canonical.Value))):
+			return nil
+		case !canonical.Present:
+			return unknown(canonical.Evidence)
+		}
+		return check(site, page, canonicalOf(site, page))
+	})
+}
+
+func canonicalOf(site Site, page *facts.Page) Address {
+	if !page.Canonical.Present {
+		return Address{}
+	}
+	return locate(site.Facts(), page.Canonical.Value, page.Canonical.Evidence, page.Path)
+}
+
+// defers reports whether a page, by its own word, is a copy of another.
+func defers(site Site, page *facts.Page) bool {
+	if page.Composition != nil && page.Composition.CanonicalInherited {
+		return false
+	}
+	named := canonicalOf(site, page).Path
+	return named != "" && !samePage(named, page.Path)
+}
+
+// canonicalCause is shared by the routes whose canonicals come from one line, as './' in a layout does.
+func canonicalCause(page *facts.Page) string {
+	if page.Composition != nil && page.Composition.WrittenCanonical != "" {
+		return page.Composition.WrittenCanonical.String()
+	}
+	return page.Canonical.Value.String()
+}
+
+// saysOfCanonical words a fault of one page's canonical, which further routes may share.
+func saysOfCanonical(page *facts.Page, format string, args ...any) wording {
+	path, canonical := page.Path, page.Canonical.Value
+	return func(routes []string) string {
+		message := fmt.Sprintf("The canonical of %s is %s, %s", path, canonical, fmt.Sprintf(format, args...))
+		if len(routes) > 1 {
+			message += fmt.Sprintf("; %d routes are affected", len(routes))
+		}
+		return message
+	}
+}
+
+var canonicalForeignOrigin = &Check{
+	Name: "canonical-foreign-origin", Severity: Medium, Class: Contextual, Type: Delegated,
+	Doc: Doc{
+		Flags:  "A canonical lies off `site.origin`, or on localhost.",
+		Quiet:  "A localhost fallback behind an environment variable is not what production serves. Without `site.origin`, only localhost is reported.",
+		Why:    "The page asks engines to index another site in its place.",
+		Remedy: "Correct the URL or `metadataBase`. Suppress the finding for a page that is republished on purpose.",
+		Source: canonicalGuide,
+	},
+	OnPage: onCanonical(func(site Site, page *facts.Page, address Address) []Result {
+		if address.Relative && address.Origin == "" {
+			return nil
+		}
+		evidence := page.Canonical.Evidence
+		fault, results := offOrigin(site, address, evidence)
+		if fault == "" {
+			return results
+		}
+		if made := page.Composition; made != nil && made.Base.Present && Locate(site.Facts(), made.WrittenCanonical, page.Path).Relative {
+			evidence = movedTo(made.Base.Cause(), "metadataBase", evidence)
+		}
+		return fail(failure{evidence: evidence, value: address.Origin, message: saysOfCanonical(page, "but %s", fault)})
+	}),
+}
+
+var canonicalBadTarget = &Check{
+	Name: "canonical-bad-target", Severity: Medium, Class: Contextual, Type: Delegated,
+	Doc: Doc{
+		Flags:  "A canonical names a page that is missing, redirects or is noindex.",
+		Quiet:  "A canonical on another site is not followed.",
+		Why:    "The page hands its place to a URL that cannot be indexed, so engines ignore the hint or drop both.",
+		Remedy: "Name the final URL of an indexable page.",
+		Source: canonicalGuide,
+	},
+	OnPage: onCanonical(func(site Site, page *facts.Page, address Address) []Result {
+		evidence := page.Canonical.Evidence
+		switch {
+		case address.foreign(site.Config()):
+			return nil
+		case address.Path == "":
+			return unknown(evidence)
+		case address.Path == page.Path:
+			return pass(evidence)
+		case mayLieElsewhere(site, page, address):
+			return needsOrigin(evidence)
+		}
+		target := site.Target(address.Path)
+		if target.Responder == facts.Undetermined {
+			return unknown(site.Page(address.Path).Status.Evidence)
+		}
+		fault := unfit(target)
+		if fault == "" {
+			return pass(evidence.And(target.evidence()))
+		}
+		other := site.Page(address.Path)
+		evidence = evidence.And(other.Status.Evidence)
+		if target.Noindex && !target.gone() {
+			evidence = evidence.And(other.Noindex.Evidence)
+		}
+		return fail(failure{
+			evidence: evidence, value: page.Canonical.Value.String(), cause: canonicalCause(page),
+			message: saysOfCanonical(page, "which %s", fault),
+		})
+	}),
+}
+
+// unfit says why a target cannot be indexed, or gives "".
+func unfit(target Target) string {
+	switch {
+	case target.Responder == facts.Nothing:
+		return "matches no route or file"
+	case target.redirected():
+		return redirects(target.Location)
+	case target.Status >= 400:
+		return fmt.Sprintf("answers %d", target.Status)
+	case target.Noindex:
+		return "is noindex"
+	}
+	return ""
+}
+
+func redirects(location facts.Text) string {
+	if strings.Trim(string(location), facts.Hole) == "" {
+		return "redirects"
+	}
+	return "redirects to " + location.String()
+}
+
+// mayLieElsewhere reports whether, with no origin declared, a canonical may belong to another
+// site, since its host is not the one that the site uses for itself.
+func mayLieElsewhere(site Site, page *facts.Page, address Address) bool {
+	if site.Config().Site.Origin != "" || address.Origin == "" {
+		return false
+	}
+	usual := ""
+	if page.Composition != nil && page.Composition.Base.Present {
+		usual = cmp.Or(Locate(site.Facts(), page.Composition.Base.Value, "/").Origin, facts.Hole)
+	}
+	usual = cmp.Or(usual, usualOrigin.get(site, ""))
+	return usual != "" && usual != address.Origin
+}
+
+// usualOrigin is the origin of the sitemap's first entry, or else of the home page's canonical. It serves only to stay quiet.
+var usualOrigin = deriveStable(func(site Site, _ string) string {
+	return cmp.Or(listing(site).origin, canonicalOf(site, site.Page(home(site.Facts()))).Origin)
+})
+
+var canonicalMultiple = &Check{
+	Name: "canonical-multiple", Severity: Medium, Class: Contextual, Type: Delegated,
+	Doc: Doc{
+		Flags:  "A page is served with canonicals that differ, in tags or a `Link` header.",
+		Quiet:  "The same URL given twice is no conflict.",
+		Why:    "Which of them an engine follows, if any, cannot be predicted.",
+		Remedy: "Keep one. In Next.js, a `<link>` in JSX is served in addition to the one from `metadata`.",
+		Source: canonicalGuide,
+	},
+	OnPage: onCanonical(func(site Site, page *facts.Page, address Address) (results []Result) {
+		for _, rival := range page.RivalCanonicals {
+			other := locate(site.Facts(), rival.Value, rival.Evidence, page.Path)
+			evidence := rival.And(page.Canonical.Evidence)
+			switch {
+			case address.Path == "" || other.Path == "":
+				results = append(results, unknown(evidence)...)
+			case address.Path != other.Path || address.Origin != other.Origin && address.Origin != "" && other.Origin != "":
+				results = append(results, fail(failure{
+					evidence: evidence, value: rival.Value.String(),
+					message: saysOfCanonical(page, "but a second one names %s", rival.Value),
+				})...)
+			}
+		}
+		return orPass(results, page.Canonical.Evidence)
+	}),
+}
+
+var canonicalRelative = &Check{
+	Name: "canonical-relative", Severity: Medium, Class: Contextual, Type: Delegated,
+	Doc: Doc{
+		Flags:  "A canonical is served as a relative URL.",
+		Quiet:  "Where the cause is a missing `metadataBase`, `base-missing` reports it.",
+		Why:    "It resolves against whichever host served the page, so a staging copy or a mirror names itself.",
+		Remedy: "Write the URL in full, with its scheme and host.",
+		Source: canonicalGuide,
+	},
+	OnPage: onCanonical(func(_ Site, page *facts.Page, address Address) []Result {
+		switch {
+		case address == Address{} && strings.HasPrefix(string(page.Canonical.Value), facts.Hole):
+			return unknown(page.Canonical.Evidence)
+		case !address.Relative:
+			return pass(page.Canonical.Evidence)
+		case lacksBase(page) && page.Composition.WrittenCanonical != "":
+			return nil
+		}
+		return fail(failure{
+			evidence: page.Canonical.Evidence, value: page.Canonical.Value.String(), cause: canonicalCause(page),
+			message: saysOfCanonical(page, "which is not an absolute URL"),
+		})
+	}),
+}

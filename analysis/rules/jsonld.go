@@ -1,0 +1,119 @@
+package rules
+
+import (
+	"encoding/json"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+)
+
+const structuredDataGuide = googleSearch + "appearance/structured-data/intro-structured-data"
+
+// onJSONLD confines a check to public pages that have structured data.
+func onJSONLD(check func(Site, *facts.Page, []facts.JSONLD) []Result) func(Site, *facts.Page) []Result {
+	return onPublic(func(site Site, page *facts.Page) []Result {
+		blocks := site.Content(page.Path).JSONLD
+		switch {
+		case len(blocks.Value) > 0:
+			return check(site, page, blocks.Value)
+		case !blocks.Known && unread(blocks.Evidence):
+			return unknown(blocks.Evidence)
+		}
+		return nil
+	})
+}
+
+var jsonldSyntax = &Check{
+	Name: "jsonld-syntax", Severity: Medium, Class: Contextual, Type: Delegated,
+	Doc: Doc{
+		Flags:  "A JSON-LD block does not parse.",
+		Quiet:  "Having no structured data is fine.",
+		Why:    "The whole block is discarded.",
+		Remedy: "Correct the JSON. It allows no comments, trailing commas or line breaks within a string.",
+		Source: structuredDataGuide,
+	},
+	OnPage: onJSONLD(func(_ Site, _ *facts.Page, blocks []facts.JSONLD) (results []Result) {
+		for _, block := range blocks {
+			switch _, err := parseJSONLD(block); {
+			case err == nil:
+				results = append(results, pass(block.Evidence)...)
+			case !block.Text.Whole():
+				results = append(results, unknown(block.Evidence)...)
+			case strings.TrimSpace(string(block.Text)) != "" && !placeholder(string(block.Text)):
+				results = append(results, fail(failure{evidence: block.Evidence, value: err.Error(), message: says("The JSON-LD does not parse: %v", err)})...)
+			}
+		}
+		return results
+	}),
+}
+
+func parseJSONLD(block facts.JSONLD) (value any, err error) {
+	err = json.Unmarshal([]byte(block.Text), &value)
+	return value, err
+}
+
+var jsonldRequired = &Check{
+	Name: "jsonld-required", Severity: Medium, Class: Editorial, Type: Delegated,
+	Doc: Doc{
+		Flags:  "A JSON-LD item lacks a property that Google requires of its type.",
+		Quiet:  "Articles and organizations require nothing. An item that another only mentions is not judged, and `@id` references are followed.",
+		Why:    "The item does not qualify for its rich result. The page is indexed all the same.",
+		Remedy: "Add the property with a value that the page shows, or choose a type that fits.",
+		Source: googleSearch + "appearance/structured-data/search-gallery",
+	},
+	OnPage: onJSONLD(func(site Site, page *facts.Page, blocks []facts.JSONLD) (results []Result) {
+		items := graph{byID: map[string]item{}, home: samePage(page.Path, home(site.Facts()))}
+		values := make([]any, len(blocks))
+		for i, block := range blocks {
+			values[i], _ = parseJSONLD(block)
+			items.index(values[i])
+		}
+		for i, block := range blocks {
+			if values[i] == nil || values[i] == facts.Hole {
+				if !block.Text.Whole() {
+					results = append(results, unknown(block.Evidence)...)
+				}
+				continue
+			}
+			var failures []Result
+			for _, top := range topItems(values[i]) {
+				if kind, missing := items.lacks(top); len(missing) > 0 {
+					failures = append(failures, fail(failure{
+						evidence: block.Evidence, value: kind + ": " + strings.Join(missing, ", "),
+						message: says("The JSON-LD %s lacks what Google requires for a rich result: %s", kind, strings.Join(missing, "; ")),
+					})...)
+				}
+			}
+			results = append(results, orPass(failures, block.Evidence)...)
+		}
+		return results
+	}),
+}
+
+var jsonldClientOnly = &Check{
+	Name: "jsonld-client-only", Severity: Medium, Class: Contextual, Type: Delegated,
+	Doc: Doc{
+		Flags:  "A JSON-LD block is added by `next/script`, so it is not in the served HTML.",
+		Quiet:  "A plain `<script>` is served, in a client component too.",
+		Why:    "A crawler that runs no scripts never sees it.",
+		Remedy: "Use a plain `<script type=\"application/ld+json\">`.",
+		Source: "https://nextjs.org/docs/app/guides/json-ld",
+	},
+	OnPage: onJSONLD(func(_ Site, _ *facts.Page, blocks []facts.JSONLD) (results []Result) {
+		for _, block := range blocks {
+			// How a block is added does not depend on how much of its text is known.
+			evidence := block.Evidence
+			if !block.Text.Whole() {
+				evidence = facts.At(facts.File, block.Cause(), "JSON-LD")
+			}
+			if !block.Injected {
+				results = append(results, pass(evidence)...)
+				continue
+			}
+			results = append(results, fail(failure{
+				evidence: evidence, cause: "injected", message: says("The JSON-LD is added by a script, so it is not in the served HTML"),
+			})...)
+		}
+		return results
+	}),
+}

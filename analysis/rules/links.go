@@ -1,0 +1,166 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+)
+
+const linksGuide = googleSearch + "crawling-indexing/links-crawlable"
+
+var linkBroken = &Check{
+	Name: "link-broken", Severity: Medium, Class: Contextual, Type: Delegated,
+	Doc: Doc{
+		Flags:  "A literal internal link on a public page matches no route or file.",
+		Quiet:  "Computed links and fragments are not judged. An absolute URL is internal only if it is on `site.origin`.",
+		Why:    "Visitors and crawlers end at a 404.",
+		Remedy: "Correct the link, or remove it.",
+		Source: linksGuide,
+	},
+	OnPage: onPublic(func(site Site, page *facts.Page) (results []Result) {
+		links := site.Content(page.Path).Links
+		for _, link := range links.Value {
+			path := internalPath(site, page, link.URL)
+			if path == "" || site.Config().Excludes(path) {
+				continue
+			}
+			if doubt := site.Facts().AddressDoubt; doubt != nil {
+				return unknown(facts.Because(*doubt))
+			}
+			results = append(results, judgeLink(site, path, link, writtenIn(site, links, facts.Step{Span: link.Span, Note: "link"}))...)
+		}
+		return literals(page, links, results)
+	}),
+}
+
+// judgeLink gives no result for a link that works.
+func judgeLink(site Site, path string, link facts.Link, evidence facts.Evidence) []Result {
+	target := site.Target(path)
+	if target.Responder == facts.Undetermined {
+		return unknown(site.Page(path).Status.Evidence)
+	}
+	if !target.gone() {
+		return nil
+	}
+	shown := quoted(link.URL)
+	if !strings.HasPrefix(string(link.URL), "/") && !strings.HasSuffix(string(link.URL), path) {
+		shown = fmt.Sprintf("%s (%s)", shown, path)
+	}
+	return fail(failure{
+		evidence: evidence.And(site.Page(path).Status.Evidence), value: string(link.URL),
+		message: says("The link to %s %s", shown, unfit(target)),
+	})
+}
+
+// internalPath returns the path, without its query, that a literal link names on the site, or else "".
+func internalPath(site Site, page *facts.Page, link facts.Text) string {
+	written := strings.TrimSpace(string(link))
+	if written == "" || written[0] == '#' || written[0] == '?' || placeholder(written) {
+		return ""
+	}
+	address := Locate(site.Facts(), link, page.Path)
+	switch {
+	case !link.Whole() || address.foreign(site.Config()):
+		return ""
+	case address.Origin != "" && site.Config().Site.Origin == "":
+		return ""
+	case address.Origin == "" && written[0] != '/' && isPattern(page):
+		return ""
+	}
+	path, _, _ := strings.Cut(address.Path, "?")
+	return path
+}
+
+// The keys under which route-orphan counts pages: those whose links are not all known, and those that link to a route.
+const (
+	pagesWithUnknownLinks = "links:unknown"
+	linkedFrom            = "links:to:"
+)
+
+var routeOrphan = &Check{
+	Name: "route-orphan", Severity: Low, Class: Contextual, Type: Delegated,
+	Doc: Doc{
+		Flags:  "No page links to a route in the sitemap, and all the site's links are known.",
+		Quiet:  "Where any page computes its links, nothing is called an orphan. The home page needs no link.",
+		Why:    "Engines weigh a page by the links to it, and visitors cannot reach it.",
+		Remedy: "Link to the page from a related one.",
+		Source: linksGuide,
+	},
+	Tally: tallyLinks,
+	OnPage: onPublic(func(site Site, page *facts.Page) []Result {
+		entry := listing(site).Entry(page.Path)
+		switch {
+		case entry == nil || page.Dynamic || samePage(page.Path, home(site.Facts())):
+			return nil
+		case site.Count(linkedFrom+RouteKey(page.Path)) > 0:
+			return pass(facts.At(min(facts.File, page.Status.Provenance), page.Anchor, "page"))
+		case site.Count(pagesWithUnknownLinks) > 0:
+			return unknown(facts.Because(whyLinksUnknown.get(site, "")...))
+		case site.Facts().Unlisted != nil:
+			return unknown(facts.Because(*site.Facts().Unlisted))
+		}
+		return fail(failure{
+			evidence: facts.At(min(facts.File, page.Status.Provenance), page.Anchor, "page"), cause: "orphan", related: entryStep(entry),
+			message: saysOf("is", "are", "in the sitemap, but no page links there"),
+		})
+	}),
+}
+
+// passesLinks reports whether crawlers may read a page's links. They do on a noindex page too.
+func passesLinks(site Site, page *facts.Page) bool {
+	return isPage(page) && page.Guard == nil && !site.Config().Site.Private && !access(site).Disallowed(page.Path)
+}
+
+var hasListing = deriveStable(func(site Site, _ string) bool { return len(listing(site).entries) > 0 })
+
+func tallyLinks(site Site, page *facts.Page) (keys []string) {
+	if !hasListing.get(site, "") || !passesLinks(site, page) {
+		return nil
+	}
+	links := site.Content(page.Path).Links
+	if !links.Known {
+		keys = append(keys, pagesWithUnknownLinks)
+	}
+	for _, link := range links.Value {
+		address := Locate(site.Facts(), link.URL, page.Path)
+		switch {
+		case address.foreign(site.Config()):
+		case address.Path == "" && address.Origin == "":
+			keys = append(keys, pagesWithUnknownLinks)
+		case address.Path != "" && !samePage(address.Path, page.Path):
+			keys = append(keys, linkedFrom+RouteKey(destination(site, address)))
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// destination follows one redirect, since a link to an old address still leads to the page.
+func destination(site Site, address Address) string {
+	if address.Origin != "" && site.Config().Site.Origin == "" {
+		return address.Path
+	}
+	if target := site.Target(address.Path); target.redirected() && target.Location != "" {
+		return Locate(site.Facts(), target.Location, address.Path).Path
+	}
+	return address.Path
+}
+
+// linkDoubts gives the reasons why a page's links are not all known, without their positions.
+var linkDoubts = deriveStable(func(site Site, route string) []facts.Doubt {
+	if !passesLinks(site, site.Page(route)) || site.Content(route).Links.Known {
+		return nil
+	}
+	return withoutPositions(site.Content(route).Links.Doubts)
+})
+
+var whyLinksUnknown = deriveStable(func(site Site, _ string) []facts.Doubt {
+	for _, route := range site.Routes() {
+		if doubts := linkDoubts.get(site, route); len(doubts) > 0 {
+			return doubts
+		}
+	}
+	return nil
+})

@@ -1,0 +1,106 @@
+package rules
+
+import (
+	"cmp"
+
+	"geo-lsp/analysis/facts"
+)
+
+// Listing is what a site's sitemaps list.
+type Listing struct {
+	// Exists is set if there is a sitemap of pages, and Complete if every entry's path is known.
+	Exists, Complete bool
+	// Evidence starts at the first sitemap of pages, and holds the reasons why the list is not Complete.
+	facts.Evidence
+
+	origin  string
+	entries map[string]*facts.SitemapEntry
+}
+
+// ReadListing indexes the entries of the sitemaps by path, whatever their hosts.
+func ReadListing(site *facts.Site, sitemaps *facts.Sitemaps) *Listing {
+	l := &Listing{Complete: sitemaps.Files.Known, entries: map[string]*facts.SitemapEntry{}}
+	for _, sitemap := range sitemaps.Files.Value {
+		l.Complete = l.Complete && sitemap.Entries.Known
+		if sitemap.Index {
+			continue
+		}
+		if !l.Exists {
+			l.Exists, l.Evidence = true, sitemap.Entries.Evidence
+		} else {
+			l.Evidence = l.And(sitemap.Entries.Evidence)
+		}
+		for i := range sitemap.Entries.Value {
+			l.add(site, &sitemap.Entries.Value[i])
+		}
+	}
+	if !sitemaps.Files.Known {
+		l.Evidence = l.And(sitemaps.Files.Evidence)
+	}
+	return l
+}
+
+func (l *Listing) add(site *facts.Site, entry *facts.SitemapEntry) {
+	address := locate(site, entry.URL, entry.Evidence, "/")
+	l.origin = cmp.Or(l.origin, address.Origin)
+	switch {
+	case address.Path != "":
+		l.entries[RouteKey(address.Path)] = entry
+	case l.Complete:
+		l.Complete = false
+		l.Downgrade(entry.Provenance, entry.Doubts...)
+	}
+}
+
+// Entry returns the entry that lists a path under any of its spellings, or nil.
+func (l *Listing) Entry(path string) *facts.SitemapEntry { return l.entries[RouteKey(path)] }
+
+var listings = derive(func(site Site, _ string) *Listing { return ReadListing(site.Facts(), site.Sitemaps()) })
+
+func listing(site Site) *Listing { return listings.get(site, "") }
+
+// onListed runs a check on each entry that names a page of the site. It gives the page as requested by that URL.
+func onListed(check func(site Site, entry *facts.SitemapEntry, page *facts.Page) []Result) func(Site, *facts.Sitemap, *facts.SitemapEntry) []Result {
+	return func(site Site, sitemap *facts.Sitemap, entry *facts.SitemapEntry) []Result {
+		address := locate(site.Facts(), entry.URL, entry.Evidence, "/")
+		switch {
+		case sitemap.Index || site.Config().Site.Private || address.foreign(site.Config()) || placeholder(string(entry.URL)):
+			return nil
+		case address.Path == "":
+			return unknown(entry.Evidence)
+		case site.Config().Excludes(address.Path):
+			return nil
+		case site.Facts().AddressDoubt != nil:
+			return unknown(facts.Because(*site.Facts().AddressDoubt), address.Path)
+		}
+		page := site.Page(address.Path)
+		results := check(site, entry, page)
+		for i := range results {
+			results[i].Routes = []string{routeOf(page, address.Path)}
+		}
+		return results
+	}
+}
+
+// routeOf names a page as the list of routes does, so that all spellings of its URL are one subject.
+func routeOf(page *facts.Page, requested string) string {
+	if page.Route != "" && !page.Dynamic && samePage(page.Route, requested) && !redirected(page) {
+		return page.Route
+	}
+	return requested
+}
+
+// wholeList gives an entry check its verdict on the sitemaps as a whole, which outlasts the removal of an entry.
+func wholeList(site Site) []Result {
+	switch list := listing(site); {
+	case site.Config().Site.Private || !list.Exists:
+		return nil
+	case list.Complete:
+		return pass(list.Evidence)
+	default:
+		return unknown(list.Evidence)
+	}
+}
+
+// home returns the path of the site's first page.
+func home(site *facts.Site) string { return afterUnknownOrigin(site, "/") }

@@ -1,0 +1,67 @@
+package rules
+
+import (
+	"geo-lsp/analysis/config"
+	"geo-lsp/analysis/facts"
+)
+
+var clientOnlyContent = &Check{
+	Name: "client-only-content", Severity: Medium, Class: Contextual, Type: Delegated,
+	Doc: Doc{
+		Flags:  "The main content of a public page exists only after scripts have run.",
+		Quiet:  "A `'use client'` component is rendered on the server too, and a widget beside served text is fine.",
+		Why:    "A crawler that runs no scripts receives an empty page, and Google renders it only later.",
+		Remedy: "Render the main text on the server or at build time.",
+		Source: googleSearch + "crawling-indexing/javascript/javascript-seo-basics",
+	},
+	OnPage: onPublic(func(site Site, page *facts.Page) []Result {
+		switch clientOnly := site.Content(page.Path).ClientOnly; {
+		case !clientOnly.Known:
+			return unknown(clientOnly.Evidence)
+		case !clientOnly.Value:
+			return pass(clientOnly.Evidence)
+		default:
+			return fail(worthOpening(site, failure{
+				evidence: clientOnly.Evidence, cause: "client only",
+				message: saysOf("has", "have", "no main content until scripts have run"),
+			}))
+		}
+	}),
+}
+
+const streamedPages = "pages:streamed"
+
+var metadataStreamed = &Check{
+	Name: "metadata-streamed", Severity: Info, Class: Contextual, Type: Delegated,
+	Doc: Doc{
+		Flags:  "A page's `generateMetadata` runs for each request, so Next.js 15 and later may stream its tags into `<body>` for AI crawlers.",
+		Quiet:  "Prerendered pages and literal `metadata` are always in `<head>`.",
+		Why:    "A crawler that reads only `<head>` sees no title, description or canonical.",
+		Remedy: "Prerender the page, or add the crawlers to `htmlLimitedBots` in next.config.",
+		Source: nextMetadata,
+	},
+	Tally: tallyPublic(func(_ Site, page *facts.Page) string {
+		if page.Composition != nil && page.Composition.Streamed != nil {
+			return streamedPages
+		}
+		return ""
+	}),
+	OnPage: onPublic(func(site Site, page *facts.Page) []Result {
+		if page.Composition == nil || site.Config().Policy.AISearchCrawlers == config.Block {
+			return nil
+		}
+		streamed := page.Composition.Streamed
+		if streamed == nil {
+			return pass(facts.At(facts.File, page.Anchor, "page"))
+		}
+		f := failure{
+			evidence: facts.At(facts.File, streamed.Span, streamed.Note), cause: "streamed",
+			message: saysOf("computes its", "compute their", "metadata for each request, so AI crawlers may receive it in <body>"),
+		}
+		// One setting mends them all.
+		if site.Count(streamedPages) >= Many {
+			f = atRootLayout(page, f)
+		}
+		return fail(f)
+	}),
+}
