@@ -76,10 +76,19 @@ func (p *parser) characters() {
 		return
 	}
 	p.startBody(p.end - len(text))
+	if isPlaceholder(text) {
+		return
+	}
 	p.mount = nil
 	if p.foreign == 0 {
 		p.doc.TextLength += len(strings.TrimRight(text, space))
 	}
+}
+
+// isPlaceholder recognises the "Loading…" that stands in for content until a script has run.
+func isPlaceholder(text string) bool {
+	const word = "loading"
+	return len(text) >= len(word) && strings.EqualFold(text[:len(word)], word) && strings.Trim(text[len(word):], ".…"+space) == ""
 }
 
 func (p *parser) open(selfClosing bool) {

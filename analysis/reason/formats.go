@@ -17,6 +17,9 @@ var (
 	AmbiguousFile = define("ambiguous_file",
 		"Hosts differ in which file, if any, answers the path.",
 		"Keep one of `name.html` and `name/index.html`, and write the URL the way that file is served.")
+	NotAPage = define("not_a_page",
+		"The path is answered by a redirect, an error, a file that is not HTML, or nothing, so it has no page metadata.",
+		"Ask about the URL of a page.")
 	GenericFramework = define("generic_framework",
 		"The site's framework is not modelled, so a file at a conventional path proves nothing.",
 		"Run `geo-lsp check` on the folder of built files, or on the running site's URL.")

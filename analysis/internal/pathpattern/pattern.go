@@ -17,6 +17,8 @@ const backtrackLimit = 250 * time.Millisecond
 // Pattern is a compiled pattern. It is safe for concurrent use.
 type Pattern struct {
 	names []string
+	// prefix is the literal start of every match, which rules out most paths cheaply.
+	prefix string
 	// One of these is set: the linear engine unless the expression needs look-around.
 	linear       *regexp.Regexp
 	backtracking *regexp2.Regexp
@@ -46,7 +48,9 @@ func compile(source, flags string) (*Pattern, error) {
 	if err != nil {
 		return nil, fmt.Errorf("pattern %q: %w", source, err)
 	}
-	pattern.names = names
+	if pattern.names = names; len(parts) > 0 {
+		pattern.prefix = parts[0].prefix
+	}
 	return pattern, nil
 }
 
@@ -67,6 +71,9 @@ func Regexp(expression string) (*Pattern, error) {
 // parameters. A repeated one keeps its slashes, and unnamed ones are "0", "1"
 // and so on. If matching takes too long the path may match: the answer is true with a nil map.
 func (p *Pattern) Match(path string) (map[string]string, bool) {
+	if len(path) < len(p.prefix) || !strings.EqualFold(path[:len(p.prefix)], p.prefix) {
+		return nil, false
+	}
 	groups, err := p.groups(path)
 	if groups == nil {
 		return nil, err != nil

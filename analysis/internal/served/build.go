@@ -1,7 +1,6 @@
 package served
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/internal/npm"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/source"
 )
@@ -81,9 +81,8 @@ var recipes = index.NewQuery(func(v *index.View, root string) []recipe {
 			}
 		}
 	}
-	manifest := path.Join(root, "package.json")
-	packages, commands := readManifest(v, manifest)
-	all = append(all, recipe{manifest, strings.ToLower(strings.Join(append(packages, commands...), "\n"))})
+	packages, commands := buildSteps(npm.Read(v, root))
+	all = append(all, recipe{path.Join(root, "package.json"), strings.ToLower(strings.Join(append(packages, commands...), "\n"))})
 	for _, word := range strings.Fields(strings.Join(commands, " ")) {
 		if word = strings.Trim(word, `"';`); slices.Contains(scriptExtensions, path.Ext(word)) {
 			read(path.Join(root, word))
@@ -106,12 +105,9 @@ func describesBuild(name string) bool {
 		func(word string) bool { return strings.Contains(name, word) })
 }
 
-// readManifest returns the names of a package's dependencies and the commands that build it.
-func readManifest(v *index.View, file string) (packages, commands []string) {
-	var manifest struct {
-		Scripts, Dependencies, DevDependencies map[string]string
-	}
-	if content := v.Read(file); content == nil || json.Unmarshal([]byte(strings.TrimPrefix(content.Text, source.BOM)), &manifest) != nil {
+// buildSteps returns the names of a package's dependencies and the commands that build it.
+func buildSteps(manifest *npm.Manifest) (packages, commands []string) {
+	if manifest == nil {
 		return nil, nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(manifest.Scripts)) {

@@ -7,6 +7,7 @@ import (
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/internal/markup"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/source"
 )
@@ -38,6 +39,16 @@ func File(v *index.View, urlPath, file string) *facts.Resource {
 	if content.Err != nil {
 		resource.Body = facts.Served(facts.Hole, evidence)
 		resource.Body.Downgrade(facts.Unmapped, facts.DoubtFrom(content.Err, span))
+	}
+	return resource
+}
+
+// Source is File for a site whose generator may fill in a file that has front matter.
+func Source(v *index.View, urlPath, file string) *facts.Resource {
+	resource := File(v, urlPath, file)
+	if front := markup.FrontMatter(string(resource.Body.Value)); front != "" {
+		resource.Origin, resource.Body = facts.Opaque, facts.Served(facts.Hole, resource.Body.Evidence)
+		resource.Body.Downgrade(facts.Unmapped, facts.Doubt{Code: reason.Templated, Text: file + " has front matter", Span: source.Span{File: file, End: len(front)}})
 	}
 	return resource
 }

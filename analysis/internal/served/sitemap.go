@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 
 	"geo-lsp/analysis/facts"
@@ -66,6 +65,18 @@ func IsSitemapName(name string) bool {
 	return name == "sitemap.txt" || strings.Contains(name, "sitemap") && path.Ext(name) == ".xml"
 }
 
+// SitemapsIn lists the URL paths of the files at the top of a public folder that are named like sitemaps.
+func SitemapsIn(v *index.View, publicDir string) []string {
+	var paths []string
+	entries, _ := v.List(publicDir)
+	for _, entry := range entries {
+		if !entry.IsDir && IsSitemapName(entry.Name) {
+			paths = append(paths, "/"+entry.Name)
+		}
+	}
+	return paths
+}
+
 // RootURLs gives facts.Sitemaps.RootURLs from the answer at /sitemap.xml.
 func RootURLs(root *facts.Sitemap) facts.Fact[[]facts.Text] {
 	urls := facts.Fact[[]facts.Text]{Known: root.Entries.Known, Evidence: root.Entries.Evidence}
@@ -120,7 +131,7 @@ func Sitemaps(origin string, robotsTxt *facts.Robots, paths []string, load func(
 			doubts = append(doubts, file.Body.Doubts...)
 		}
 		if file.Index {
-			for entry := range slices.Values(file.Entries.Value) {
+			for _, entry := range file.Entries.Value {
 				follow(string(entry.URL), entry.Cause())
 			}
 		}

@@ -1,0 +1,115 @@
+package hosting
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/internal/pathpattern"
+	"geo-lsp/analysis/source"
+)
+
+// apacheReader takes every condition to hold, apart from <Files> and <FilesMatch>.
+type apacheReader struct {
+	rules []rule
+	// scope matches the paths that the open <Files> section covers.
+	scope matcher
+}
+
+func readApache(file *source.File) ([]rule, error) {
+	r := &apacheReader{scope: anyPath}
+	for line, span := range statements(file) {
+		if line[0] == '<' {
+			line = strings.TrimSuffix(line, ">")
+		}
+		words := arguments(line)
+		if name, args := strings.ToLower(words[0]), words[1:]; len(args) > 0 {
+			r.directive(name, args, span)
+		} else if strings.HasPrefix(name, "</files") {
+			r.scope = anyPath
+		}
+	}
+	return r.rules, nil
+}
+
+func (r *apacheReader) directive(name string, args []string, span source.Span) {
+	switch name {
+	case "<files", "<filesmatch":
+		r.scope = fileScope(name == "<filesmatch" || args[0] == "~", args[len(args)-1])
+	case "redirect", "redirectpermanent", "redirecttemp":
+		if i := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "/") }); i >= 0 {
+			r.rules = append(r.rules, routingRule(span, args[i], splatMatcher(strings.TrimSuffix(args[i], "/")+"/*")))
+		}
+	case "redirectmatch":
+		if len(args) > 1 && isRedirectStatus(args[0]) {
+			args = args[1:]
+		}
+		r.rules = append(r.rules, routingRule(span, args[0], regexpMatcher(args[0])))
+	case "rewriterule":
+		rewrite := routingRule(span, args[0], regexpMatcher(args[0]))
+		rewrite.relative = true
+		r.rules = append(r.rules, rewrite)
+	case "require", "deny", "authtype", "sethandler", "fallbackresource":
+		if !slices.Contains(args, "granted") {
+			r.rules = append(r.rules, rule{changes: routing, matches: r.scope, span: span, text: span.File + " may refuse this path or serve something else"})
+		}
+	case "header":
+		r.header(args, span)
+	case "forcetype":
+		r.rules = appendHeader(r.rules, span, "Content-Type", args[0], r.scope)
+	case "addtype":
+		r.rules = appendHeader(r.rules, span, "Content-Type", args[0], func(urlPath string) bool {
+			extension := strings.TrimPrefix(path.Ext(urlPath), ".")
+			return slices.Contains(args[1:], extension) || slices.Contains(args[1:], "."+extension)
+		})
+	}
+}
+
+// header reads "Header [always] set NAME VALUE".
+func (r *apacheReader) header(args []string, span source.Span) {
+	if strings.EqualFold(args[0], "always") || strings.EqualFold(args[0], "onsuccess") {
+		args = args[1:]
+	}
+	if len(args) >= 3 {
+		r.rules = appendHeader(r.rules, span, strings.TrimSuffix(args[1], ":"), args[2], r.scope)
+	}
+}
+
+func isRedirectStatus(word string) bool {
+	return strings.Trim(word, "0123456789") == "" || slices.Contains([]string{"permanent", "temp", "seeother", "gone"}, strings.ToLower(word))
+}
+
+// regexpMatcher ignores letter case, as a flag may ask, and takes a negated pattern to match anything.
+func regexpMatcher(pattern string) matcher {
+	if strings.HasPrefix(pattern, "!") {
+		return anyPath
+	}
+	return matching(pathpattern.Regexp("(?i)" + pattern))
+}
+
+func fileScope(isRegexp bool, pattern string) matcher {
+	matches := func(name string) bool {
+		ok, err := path.Match(pattern, name)
+		return ok || err != nil
+	}
+	if isRegexp {
+		matches = regexpMatcher(pattern)
+	}
+	return func(urlPath string) bool { return matches(path.Base(urlPath)) }
+}
+
+// arguments splits a line at spaces outside quotes. Backslashes stay, since they belong to regular expressions.
+func arguments(line string) []string {
+	var words []string
+	for line != "" {
+		end := strings.IndexAny(line+" ", " \t")
+		word := line[:end]
+		if quote := line[:1]; quote == `"` || quote == "'" {
+			masked := strings.ReplaceAll(line[1:], `\`+quote, "__") + quote
+			closing := strings.Index(masked, quote) + 1
+			word, end = line[1:closing], min(closing+1, len(line))
+		}
+		words, line = append(words, word), strings.TrimLeft(line[end:], " \t")
+	}
+	return words
+}

@@ -1,0 +1,97 @@
+package hosting
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"geo-lsp/analysis/internal/pathpattern"
+	"geo-lsp/analysis/source"
+)
+
+func readNetlify(file *source.File) ([]rule, error) {
+	var config struct {
+		Redirects []struct {
+			From   string
+			Status int
+			Force  bool
+		}
+		Headers []struct {
+			For    string
+			Values map[string]any
+		}
+		EdgeFunctions []struct{ Path string } `toml:"edge_functions"`
+	}
+	if err := toml.Unmarshal([]byte(strings.TrimPrefix(file.Text, source.BOM)), &config); err != nil {
+		return nil, err
+	}
+	var rules []rule
+	for _, redirect := range config.Redirects {
+		if redirect.Status != 404 || redirect.Force {
+			rules = append(rules, routingRule(locate(file, redirect.From), redirect.From, splatMatcher(redirect.From)))
+		}
+	}
+	for _, function := range config.EdgeFunctions {
+		rules = append(rules, routingRule(locate(file, function.Path), function.Path, splatMatcher(function.Path)))
+	}
+	for _, header := range config.Headers {
+		for _, name := range slices.Sorted(maps.Keys(header.Values)) {
+			rules = appendHeader(rules, locate(file, header.For), name, fmt.Sprint(header.Values[name]), splatMatcher(header.For))
+		}
+	}
+	return rules, nil
+}
+
+// readRedirects passes over a plain 404 rule, which only chooses the page shown for a missing path.
+func readRedirects(file *source.File) ([]rule, error) {
+	var rules []rule
+	for line, span := range statements(file) {
+		if fields := strings.Fields(line); !slices.Contains(fields, "404") {
+			rules = append(rules, routingRule(span, fields[0], splatMatcher(fields[0])))
+		}
+	}
+	return rules, nil
+}
+
+func readHeaders(file *source.File) ([]rule, error) {
+	var rules []rule
+	matches := anyPath
+	for line, span := range statements(file) {
+		if line[0] == '/' || line[0] == '*' || strings.HasPrefix(line, "https://") || strings.HasPrefix(line, "http://") {
+			matches = splatMatcher(line)
+		} else if name, value, found := strings.Cut(line, ":"); found {
+			rules = appendHeader(rules, span, strings.TrimSpace(name), strings.TrimSpace(value), matches)
+		}
+	}
+	return rules, nil
+}
+
+// splatMatcher reads the patterns of Netlify and Cloudflare Pages: "*" is
+// anything and ":name" one segment. A host is dropped, since it may be the site's.
+func splatMatcher(pattern string) matcher {
+	if _, rest, found := strings.Cut(pattern, "://"); found {
+		_, pattern, _ = strings.Cut(rest, "/")
+	} else if pattern == "" {
+		return anyPath
+	}
+	pattern = strings.Trim(pattern, "/")
+	if !strings.ContainsAny(pattern, "*:") {
+		return func(urlPath string) bool { return strings.EqualFold(strings.Trim(urlPath, "/"), pattern) }
+	}
+	expression := ""
+	for segment := range strings.SplitSeq(pattern, "/") {
+		switch before, _, placeholder := strings.Cut(segment, ":"); {
+		case segment == "*":
+			expression += "(?:/.*)?"
+		case placeholder:
+			expression += "/" + regexp.QuoteMeta(before) + "[^/]+"
+		default:
+			expression += "/" + strings.ReplaceAll(regexp.QuoteMeta(segment), `\*`, ".*")
+		}
+	}
+	return matching(pathpattern.Regexp("(?i)^" + expression + "/?$"))
+}

@@ -1,0 +1,96 @@
+package hosting
+
+import (
+	"errors"
+	"iter"
+	"strings"
+
+	"geo-lsp/analysis/internal/pathpattern"
+	"geo-lsp/analysis/source"
+)
+
+var errIsCode = errors.New("it is code")
+
+// change is a set of things that a rule may alter.
+type change uint8
+
+const (
+	routing change = 1 << iota
+	robotsHeader
+	linkHeader
+)
+
+type matcher func(urlPath string) bool
+
+type rule struct {
+	changes     change
+	contentType string
+	matches     matcher
+	// relative is set when matches expects a path from the file's folder, with no leading slash.
+	relative bool
+	// text is the doubt's clause.
+	text string
+	span source.Span
+}
+
+func anyPath(string) bool { return true }
+
+// matching takes a pattern that does not compile to match anything.
+func matching(pattern *pathpattern.Pattern, err error) matcher {
+	if err != nil {
+		return anyPath
+	}
+	return func(urlPath string) bool {
+		_, ok := pattern.Match(urlPath)
+		return ok
+	}
+}
+
+func routingRule(span source.Span, pattern string, matches matcher) rule {
+	return rule{changes: routing, matches: matches, span: span, text: "the rule for " + pattern + " in " + span.File + " may redirect or rewrite this path"}
+}
+
+// appendHeader adds a rule if the header is one that matters to crawlers.
+func appendHeader(rules []rule, span source.Span, name, value string, matches matcher) []rule {
+	header := rule{matches: matches, span: span, text: span.File + " may add the header " + name + ": " + value}
+	switch value = strings.ToLower(value); strings.ToLower(name) {
+	case "x-robots-tag":
+		header.changes = robotsHeader
+	case "location", "refresh", "basic-auth":
+		header.changes, header.text = routing, span.File+" may add the header "+name
+	case "link":
+		if strings.Contains(value, "canonical") || strings.Contains(value, "hreflang") {
+			header.changes = linkHeader
+		}
+	case "content-type":
+		mediaType, _, _ := strings.Cut(value, ";")
+		header.contentType = strings.TrimSpace(mediaType)
+	}
+	if header.changes == 0 && header.contentType == "" {
+		return rules
+	}
+	return append(rules, header)
+}
+
+// locate finds a quoted value in a file whose decoder gives no positions.
+func locate(file *source.File, value string) source.Span {
+	if at := strings.Index(file.Text, `"`+value+`"`); at >= 0 {
+		return source.Span{File: file.Path, Start: at, End: at + len(value) + 2}
+	}
+	return source.Span{File: file.Path}
+}
+
+// statements yields the lines that are neither blank nor comments, without the space around them.
+func statements(file *source.File) iter.Seq2[string, source.Span] {
+	return func(yield func(string, source.Span) bool) {
+		lines := file.Lines()
+		for number := 1; number <= lines.Count(); number++ {
+			line := lines.Text(number)
+			text := strings.TrimSpace(line)
+			start := lines.Start(number) + strings.Index(line, text)
+			if text != "" && text[0] != '#' && !yield(text, source.Span{File: file.Path, Start: start, End: start + len(text)}) {
+				return
+			}
+		}
+	}
+}

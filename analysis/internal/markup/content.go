@@ -1,0 +1,109 @@
+package markup
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/htmldoc"
+	"geo-lsp/analysis/source"
+)
+
+// shellTextLength is the most text, such as a header and a footer, that surrounds an empty mount point in a page with no content of its own.
+const shellTextLength = 200
+
+// Content returns what the body holds. Relative links are resolved against the
+// URL path of the document itself, which for /about may be /about/index.html.
+func (r Reader) Content(documentPath string) *facts.Content {
+	evidence := r.at(Anchor(r.Doc), "the page")
+	if r.Partial != nil {
+		evidence.Downgrade(facts.Unmapped, *r.Partial)
+	}
+	known := r.Partial == nil
+	content := &facts.Content{
+		Links:      facts.Fact[[]facts.Link]{Known: known, Evidence: evidence},
+		Images:     facts.Fact[[]facts.Image]{Known: known, Evidence: evidence},
+		JSONLD:     facts.Fact[[]facts.JSONLD]{Known: known, Evidence: evidence},
+		ClientOnly: facts.Fact[bool]{Known: known, Evidence: evidence},
+	}
+	r.readAnchors(&content.Links, documentPath)
+	for _, image := range r.Doc.Images {
+		// An image with no source is a placeholder that a script fills in, and one in <noscript> a fallback or a tracking pixel.
+		if address, _ := r.text(image.Value("src"), image.Span, ""); address != "" && address.Whole() && !image.InNoscript {
+			content.Images.Value = append(content.Images.Value, facts.Image{Source: address, HasAlt: hasAlternative(image), Span: image.Span})
+		}
+	}
+	for _, script := range r.Doc.Scripts {
+		if script.ScriptType() != "application/ld+json" {
+			continue
+		}
+		if text, evidence := r.text(script.Text, script.TextSpan, "JSON-LD"); text.Whole() {
+			content.JSONLD.Value = append(content.JSONLD.Value, facts.JSONLD{Text: text, Evidence: evidence})
+		} else {
+			content.JSONLD.Known, content.JSONLD.Evidence = false, evidence
+		}
+	}
+	if span, empty := emptyShell(r.Doc); empty && known {
+		content.ClientOnly = facts.Known(true, r.at(span, "where scripts put the content"))
+	}
+	return content
+}
+
+func (r Reader) readAnchors(links *facts.Fact[[]facts.Link], documentPath string) {
+	base := &url.URL{Path: documentPath}
+	if r.Doc.Base != nil {
+		declared, evidence := r.text(r.Doc.Base.Value("href"), r.Doc.Base.Span, "<base>")
+		if !declared.Whole() {
+			links.Known, links.Evidence = false, evidence
+			return
+		}
+		if resolved, err := base.Parse(string(declared)); err == nil {
+			base = resolved
+		}
+	}
+	for _, anchor := range r.Doc.Anchors {
+		span := anchor.Attr("href").Span
+		href, evidence := r.text(anchor.Value("href"), span, "link")
+		if !href.Whole() {
+			links.Known, links.Evidence = false, links.And(evidence)
+			continue
+		}
+		// Browsers drop line breaks and tabs, and read a backslash as a slash.
+		target, err := base.Parse(browserURL.Replace(string(href)))
+		if err == nil && href != "" && href[0] != '#' {
+			links.Value = append(links.Value, facts.Link{URL: facts.Text(target.String()), Span: span})
+		}
+	}
+}
+
+var browserURL = strings.NewReplacer("\n", "", "\t", "", `\`, "/")
+
+// hasAlternative accepts the other ways to name an image or to mark it as decoration, and an alt that a framework binds.
+func hasAlternative(image *htmldoc.Tag) bool {
+	role := strings.ToLower(image.Value("role"))
+	return role == "presentation" || role == "none" || image.Value("aria-hidden") == "true" ||
+		slices.ContainsFunc(image.Attrs, func(attr htmldoc.Attr) bool {
+			return attr.Name == "alt" || strings.HasSuffix(attr.Name, ":alt") || strings.HasPrefix(attr.Name, "aria-label")
+		})
+}
+
+// emptyShell reports whether a document has next to nothing to show until its scripts run, and where that shows.
+func emptyShell(doc *htmldoc.Document) (source.Span, bool) {
+	first := slices.IndexFunc(doc.Scripts, func(script *htmldoc.Tag) bool { return Runs(script) && !IsAnalytics(script.Value("src")) })
+	switch {
+	case first < 0 || doc.Controls > 0:
+		return source.Span{}, false
+	case doc.Mount != nil:
+		return doc.Mount.Span, doc.TextLength <= shellTextLength
+	}
+	return doc.Scripts[first].Span, doc.TextLength == 0 && len(doc.Images) == 0
+}
+
+// UnknownContent returns a body of which nothing is known.
+func UnknownContent(doubts ...facts.Doubt) *facts.Content {
+	return &facts.Content{
+		Links: facts.Unknown[[]facts.Link](doubts...), Images: facts.Unknown[[]facts.Image](doubts...),
+		JSONLD: facts.Unknown[[]facts.JSONLD](doubts...), ClientOnly: facts.Unknown[bool](doubts...),
+	}
+}

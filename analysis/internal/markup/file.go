@@ -1,0 +1,94 @@
+package markup
+
+import (
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/htmldoc"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/source"
+)
+
+// The openings of template syntax: Liquid, Jinja and their kin, PHP, ERB, includes, and bundlers' placeholders.
+var (
+	templateTags = []string{"{{", "{%", "<?php", "<?=", "<%", "<!--#include", "@@include", "<include ", "%sveltekit.", "<!--app-head"}
+	placeholders = []string{"%PUBLIC_URL%", "%VITE_", "%REACT_APP_", "${"}
+)
+
+// FrontMatter returns the block between "---" lines that makes a site generator process a file, fences included, or "".
+func FrontMatter(text string) string {
+	body := strings.TrimPrefix(text, source.BOM)
+	if !strings.HasPrefix(body, "---\n") && !strings.HasPrefix(body, "---\r") {
+		return ""
+	}
+	_, rest, closed := strings.Cut(body[3:], "\n---")
+	if !closed {
+		return ""
+	}
+	return text[:len(text)-len(rest)]
+}
+
+// FromFile reads an HTML file. Where a template or a half-typed tag hides part of it, nothing is called missing.
+func FromFile(file *source.File) Reader {
+	text, front := file.Text, FrontMatter(file.Text)
+	if front != "" {
+		text = strings.Repeat(" ", len(front)) + text[len(front):]
+	}
+	r := Reader{Doc: htmldoc.Parse(file.Path, text), Level: facts.Exact, Unresolved: unresolved}
+	if front != "" {
+		r.Level = facts.Candidate
+		r.Doubts = []facts.Doubt{{Code: reason.Templated, Text: file.Path + " has front matter", Span: source.Span{File: file.Path, End: len(front)}}}
+	}
+	switch tag, templated := headTemplate(r.Doc, text); {
+	case file.Err != nil:
+		r.Partial = new(facts.DoubtFrom(file.Err, source.Span{File: file.Path}))
+	case templated:
+		r.Partial = &facts.Doubt{Code: reason.Templated, Text: "a template in the head of " + file.Path + " may add tags", Span: tag}
+	case strings.Contains(front, "\nlayout:") || front != "" && r.Doc.IsFragment():
+		r.Partial = &facts.Doubt{Code: reason.Templated, Text: "a layout may wrap " + file.Path, Span: r.Doubts[0].Span}
+	case r.Doc.Unfinished:
+		r.Partial = &facts.Doubt{Code: reason.SyntaxError, Text: file.Path + " ends inside a tag, a comment or an unclosed element", Span: source.Span{File: file.Path}}
+	}
+	return r
+}
+
+func unresolved(value string, span source.Span) *facts.Doubt {
+	holds := func(opening string) bool { return strings.Contains(value, opening) }
+	if strings.ContainsAny(value, "{%@<") && (slices.ContainsFunc(templateTags, holds) || slices.ContainsFunc(placeholders, holds)) {
+		return &facts.Doubt{Code: reason.Templated, Text: "a template in " + span.File + " supplies the value", Span: span}
+	}
+	return nil
+}
+
+// headTemplate finds template syntax that stands between the head's tags, where it could add more.
+func headTemplate(doc *htmldoc.Document, text string) (source.Span, bool) {
+	// Such syntax is text to a parser, so it may be the very thing that ended the head.
+	end := min(doc.HeadEnd+len("<!--#include"), len(text))
+	if doc.Body != nil {
+		end = doc.Body.Span.Start
+	} else if strings.HasPrefix(text[doc.HeadEnd:], "</") {
+		end = doc.HeadEnd
+	}
+	for _, opening := range templateTags {
+		for at := 0; ; at += len(opening) {
+			i := strings.Index(text[at:end], opening)
+			if i < 0 {
+				break
+			}
+			if at += i; !insideValue(doc, at) {
+				return source.Span{File: doc.Name, Start: at, End: at + len(opening)}, true
+			}
+		}
+	}
+	return source.Span{}, false
+}
+
+func insideValue(doc *htmldoc.Document, offset int) bool {
+	covers := func(tag *htmldoc.Tag) bool {
+		return tag.TextSpan.Start <= offset && offset < tag.TextSpan.End ||
+			slices.ContainsFunc(tag.Attrs, func(attr htmldoc.Attr) bool { return attr.Quote != 0 && attr.ValueSpan.Contains(offset) })
+	}
+	return doc.HTML != nil && covers(doc.HTML) || slices.ContainsFunc(doc.Scripts, covers) ||
+		slices.ContainsFunc(doc.Titles, covers) || slices.ContainsFunc(doc.Metas, covers) || slices.ContainsFunc(doc.Links, covers)
+}
