@@ -1,0 +1,157 @@
+package eval
+
+import (
+	"encoding/json"
+	"path"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/internal/jsonc"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/source"
+)
+
+// exportOfData gives the exports of a file that is not code.
+func exportOfData(v *index.View, file, name string) lookup {
+	whole := dataFiles.Get(v, file)
+	if name == "default" || name == "module.exports" {
+		return lookup{whole, true}
+	}
+	_, found := whole.Lookup(name)
+	return lookup{whole.Get(name), found}
+}
+
+var dataFiles = index.NewQuery(func(v *index.View, name string) Value {
+	span := source.Span{File: name}
+	if path.Ext(name) != ".json" {
+		return Doubtful(facts.Doubt{Code: reason.NotEvaluable, Text: name + " is turned into a value by the bundler", Span: span})
+	}
+	file := v.Read(name)
+	if file.Err != nil {
+		return Doubtful(facts.DoubtFrom(file.Err, span))
+	}
+	tree, err := jsonc.Parse(file.Text)
+	if err != nil {
+		return Doubtful(facts.Doubt{Code: reason.SyntaxError, Text: name + " does not parse: " + err.Error(), Span: span})
+	}
+	return fromJSON(name, tree)
+})
+
+func fromJSON(file string, node hujson.Value) (value Value) {
+	span := source.Span{File: file, Start: node.StartOffset, End: node.EndOffset}
+	switch content := node.Value.(type) {
+	case *hujson.Object:
+		o := &object{}
+		for _, member := range content.Members {
+			o.put(Property{Key: member.Name.Value.(hujson.Literal).String(), Value: fromJSON(file, member.Value)})
+		}
+		value = Value{Kind: Object, ref: o}
+	case *hujson.Array:
+		l := &list{items: make([]Item, len(content.Elements))}
+		for i, element := range content.Elements {
+			l.items[i].Value = fromJSON(file, element)
+		}
+		value = Value{Kind: List, ref: l}
+	case hujson.Literal:
+		switch content.Kind() {
+		case '"':
+			value = str(content.String())
+		case '0':
+			value = Num(content.Float())
+		case 'n':
+			value = Value{Kind: Null}
+		default:
+			value = Bool(content.Bool())
+		}
+	}
+	value.trail = []facts.Step{{Span: span}}
+	return value
+}
+
+// stringify gives the JSON of a value that is known in full, and otherwise a
+// hole. It remembers the value, so that Stringified can give its known part.
+func stringify(in *Interpreter, arguments Arguments) Value {
+	writer := jsonWriter{in: in}
+	writer.write(arguments.At(0), 0)
+	result := in.text(facts.Text(writer.String()))
+	if !result.text.Whole() || len(arguments) > 1 || arguments.At(0).Kind == Undefined {
+		result = in.explained(Text(facts.Hole, writer.doubts...))
+	}
+	if nullish, _ := arguments.At(1).Nullish(); nullish {
+		in.Stringified = append(in.Stringified, facts.Text(writer.String()))
+	}
+	return result.from(arguments.At(0))
+}
+
+// jsonWriter writes an unknown value as a string that holds a hole, and marks an open object with the key Hole.
+type jsonWriter struct {
+	strings.Builder
+	in     *Interpreter
+	doubts []facts.Doubt
+}
+
+func (w *jsonWriter) write(value Value, depth int) {
+	w.in.spend(1)
+	_, isURL := value.URL()
+	switch {
+	case value.Kind == Null || value.Kind == Undefined:
+		w.WriteString("null")
+	case (value.Kind == Boolean || value.Kind == Number) && value.AsText().Whole():
+		w.WriteString(string(value.AsText()))
+	case value.Kind == List && depth < maxCallDepth:
+		w.writeList(value, depth+1)
+	case value.Kind == Object && !isURL && depth < maxCallDepth:
+		w.writeObject(value, depth+1)
+	default:
+		w.doubts = merge(w.doubts, value.Doubts())
+		w.writeText(value.AsText())
+	}
+}
+
+func (w *jsonWriter) writeText(text facts.Text) {
+	w.in.spend(len(text) >> 8)
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(string(text)) // A string always encodes.
+	w.WriteString(strings.TrimSuffix(quoted.String(), "\n"))
+}
+
+func (w *jsonWriter) writeList(value Value, depth int) {
+	w.WriteByte('[')
+	for i, item := range value.Items() {
+		if i > 0 {
+			w.WriteByte(',')
+		}
+		if item.Gap != nil {
+			item.Value = Doubtful(item.Gap...)
+		}
+		w.write(item.Value, depth)
+	}
+	w.WriteByte(']')
+}
+
+func (w *jsonWriter) writeObject(value Value, depth int) {
+	properties, open := value.Properties()
+	if open != nil {
+		properties = append(properties, Property{Key: facts.Hole, Value: Doubtful(open...)})
+	}
+	separator := ""
+	w.WriteByte('{')
+	for _, p := range properties {
+		if p.Maybe != nil {
+			p.Value = Doubtful(p.Maybe...)
+		}
+		if p.Value.Kind != Undefined {
+			w.WriteString(separator)
+			w.writeText(facts.Text(p.Key))
+			w.WriteByte(':')
+			w.write(p.Value, depth)
+			separator = ","
+		}
+	}
+	w.WriteByte('}')
+}

@@ -1,0 +1,143 @@
+package eval
+
+import (
+	"math"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/syntax"
+)
+
+func (in *Interpreter) binary(operator string, n *syntax.Node, s *scope) Value {
+	left := in.eval(n.Field("left"), s)
+	if operator == "&&" || operator == "||" || operator == "??" {
+		return in.shortCircuit(operator, left, n.Field("right"), s)
+	}
+	right := in.eval(n.Field("right"), s)
+	switch operator {
+	case "===", "!==", "==", "!=":
+		equal, known := equals(left, right, len(operator) == 2)
+		return truthOf(equal == (operator[0] == '='), known, left, right)
+	case "in":
+		key, known := left.Whole()
+		p, found := right.Lookup(key)
+		return truthOf(found, known && right.Kind == Object && p.Maybe == nil, left, right)
+	case "+":
+		if left.Kind == String || right.Kind == String {
+			return in.concatenate(left, right)
+		}
+	}
+	return arithmetic(operator, left, right)
+}
+
+func (in *Interpreter) shortCircuit(operator string, left Value, right *syntax.Node, s *scope) Value {
+	// The left value is kept when the test gives the answer `stop`.
+	test, stop := Value.Truth, operator == "||"
+	if operator == "??" {
+		test = Value.Nullish
+	}
+	switch answer, known := test(left); {
+	case known && answer == stop:
+		in.skip(right, s)
+		return left
+	case known:
+		return in.eval(right, s)
+	}
+	kept := left.where(test, stop)
+	if operator == "&&" {
+		// Whatever it is, it is falsy; two stand-ins keep it from passing as known.
+		kept = []Value{undefined, Bool(false)}
+	}
+	return in.choose(left.doubts, func() Value { return in.eval(right, s) }, func() Value { return Either(left.doubts, kept...) })
+}
+
+func truthOf(truth, known bool, operands ...Value) Value {
+	if !known {
+		return Doubtful().from(operands...)
+	}
+	return Bool(truth).from(operands...)
+}
+
+func equals(a, b Value, loose bool) (equal, known bool) {
+	switch {
+	case a.Kind == Unknown:
+		return a.agree(func(choice Value) (bool, bool) { return equals(choice, b, loose) })
+	case b.Kind == Unknown:
+		return equals(b, a, loose)
+	case a.Vague() || b.Vague():
+		return false, false
+	case a.Kind != b.Kind:
+		aNullish, _ := a.Nullish()
+		bNullish, _ := b.Nullish()
+		return loose && aNullish && bNullish, !loose || aNullish || bNullish
+	case a.Kind == String && (!a.text.Whole() || !b.text.Whole()):
+		return false, cannotMatch(a.text, b.text) || cannotMatch(b.text, a.text)
+	case a.Kind > String:
+		// A top-level object may have been evaluated twice, so two of them may be one.
+		return true, a.ref != nil && a.ref == b.ref
+	}
+	return a.text == b.text && a.number == b.number, true
+}
+
+// cannotMatch reports whether the known ends of a partly known text rule out a whole one.
+func cannotMatch(partial, whole facts.Text) bool {
+	pieces := strings.Split(string(partial), facts.Hole)
+	return whole.Whole() && (!strings.HasPrefix(string(whole), pieces[0]) || !strings.HasSuffix(string(whole), pieces[len(pieces)-1]))
+}
+
+func arithmetic(operator string, left, right Value) Value {
+	result := Value{}
+	if x, y := left.number, right.number; left.Kind == Number && right.Kind == Number {
+		switch operator {
+		case "+":
+			result = Num(x + y)
+		case "-":
+			result = Num(x - y)
+		case "*":
+			result = Num(x * y)
+		case "/":
+			result = Num(x / y)
+		case "%":
+			result = Num(math.Mod(x, y))
+		case "<":
+			result = Bool(x < y)
+		case "<=":
+			result = Bool(x <= y)
+		case ">":
+			result = Bool(x > y)
+		case ">=":
+			result = Bool(x >= y)
+		}
+	}
+	return result.from(left, right)
+}
+
+var typeNames = map[Kind]string{
+	Undefined: "undefined", Boolean: "boolean", Number: "number", String: "string", Function: "function",
+	Null: "object", List: "object", Object: "object", Promise: "object", Regexp: "object", Element: "object",
+}
+
+func (in *Interpreter) unary(n *syntax.Node, s *scope) Value {
+	argument, operator := n.Field("argument").Unwrap(), s.module.Source(n.Field("operator"))
+	if operator == "delete" {
+		why := in.doubt(reason.Mutated, "%s is not evaluated", in.quote(in.here))
+		in.blur(in.eval(argument.Field("object"), s), why)
+		return Doubtful(why...)
+	}
+	operand := in.eval(argument, s)
+	switch operator {
+	case "!":
+		truthy, known := operand.Truth()
+		return truthOf(!truthy, known, operand)
+	case "void":
+		return undefined
+	case "-", "+":
+		return arithmetic(operator, Num(0), operand)
+	case "typeof":
+		if name, ok := typeNames[operand.Kind]; ok {
+			return str(name).from(operand)
+		}
+	}
+	return Doubtful().from(operand)
+}

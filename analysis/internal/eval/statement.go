@@ -1,0 +1,226 @@
+package eval
+
+import (
+	"slices"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/internal/modules"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/syntax"
+)
+
+func (in *Interpreter) exec(n *syntax.Node, s *scope) {
+	if n == nil || in.flow != running {
+		return
+	}
+	in.enter(n, s)
+	defer func() { in.nesting-- }()
+	if n.Broken() && n.Kind() != "statement_block" && n.Kind() != "return_statement" {
+		panic(abandon(syntaxError(in.here).doubts))
+	}
+	switch n.Kind() {
+	case "statement_block":
+		in.block(n.Children, in.inner(s))
+	case "expression_statement":
+		in.eval(n.First(), s)
+	case "lexical_declaration":
+		for declarator := range n.All("variable_declarator") {
+			in.declarePattern(declarator.Field("name"), in.eval(declarator.Field("value"), s), s)
+		}
+	case "variable_declaration":
+		in.varDeclaration(n, s)
+	case "return_statement":
+		in.finishWith(in.eval(n.First(), s))
+	case "throw_statement":
+		if value := in.eval(n.First(), s); in.flow == running {
+			in.here = s.module.Span(n)
+			in.Throw(value)
+		}
+	case "if_statement":
+		in.ifStatement(n, s)
+	case "switch_statement":
+		in.switchStatement(n, in.inner(s))
+	case "try_statement":
+		in.tryStatement(n, s)
+	case "for_in_statement":
+		in.forEach(n, s)
+	case "for_statement", "while_statement":
+		in.forLoop(n, in.inner(s))
+	case "break_statement", "continue_statement":
+		in.flow = map[string]flow{"break_statement": broke, "continue_statement": continued}[n.Kind()]
+	case "function_declaration", "empty_statement", "type_alias_declaration", "interface_declaration":
+	default:
+		panic(abandon(in.unknownFrom().doubts))
+	}
+}
+
+func (in *Interpreter) block(statements []*syntax.Node, s *scope) {
+	for _, statement := range statements {
+		if statement.Kind() == "function_declaration" {
+			in.declare(s, s.module.Source(statement.Field("name")), in.eval(statement, s))
+		}
+	}
+	for _, statement := range statements {
+		in.exec(statement, s)
+	}
+}
+
+// varDeclaration follows `var` only directly in a function's body, where it means what `let` does.
+func (in *Interpreter) varDeclaration(n *syntax.Node, s *scope) {
+	chain := s.module.Enclosing(s.module.Span(n))
+	if at := slices.Index(chain, n); at < 2 || !modules.IsFunction(chain[at-2]) {
+		panic(abandon(in.unknownFrom().doubts))
+	}
+	for declarator := range n.All("variable_declarator") {
+		in.declarePattern(declarator.Field("name"), in.eval(declarator.Field("value"), s), s)
+	}
+}
+
+func (in *Interpreter) ifStatement(n *syntax.Node, s *scope) {
+	in.branched = true
+	condition := in.eval(n.Field("condition"), s)
+	taken, other := n.Field("consequence"), n.Field("alternative").First()
+	truthy, known := condition.Truth()
+	switch {
+	case in.flow != running:
+		return
+	case !known:
+		in.fork(condition.doubts, func() { in.exec(taken, s) }, func() { in.exec(other, s) })
+		return
+	case !truthy:
+		taken, other = other, taken
+	}
+	in.skip(other, s)
+	in.exec(taken, s)
+}
+
+func (in *Interpreter) switchStatement(n *syntax.Node, s *scope) {
+	in.branched = true
+	subject, cases := in.eval(n.Field("value"), s), n.Field("body").Children
+	from := func(start int) func() {
+		return func() {
+			for _, clause := range cases[start:] {
+				in.block(slices.DeleteFunc(slices.Clone(clause.Children), func(n *syntax.Node) bool { return n.Role() != "body" }), s)
+			}
+			if in.flow == broke {
+				in.flow = running
+			}
+		}
+	}
+	var arms []func()
+	var why []facts.Doubt
+	last := len(cases)
+	for i, clause := range cases {
+		if clause.Kind() == "switch_default" {
+			last = i
+			continue
+		}
+		label := in.eval(clause.Field("value"), s)
+		if equal, known := equals(subject, label, false); !known {
+			arms, why = append(arms, from(i)), in.unknownFrom(subject, label).doubts
+		} else if equal {
+			last = i
+			break
+		}
+	}
+	switch {
+	case in.flow != running:
+	case arms == nil:
+		from(last)()
+	default:
+		in.fork(why, append(arms, from(last))...)
+	}
+}
+
+// tryStatement takes the handler as possible only if the body met something that might throw.
+func (in *Interpreter) tryStatement(n *syntax.Node, s *scope) {
+	in.branched = true
+	handler := n.Field("handler")
+	if handler == nil || n.Field("finalizer") != nil {
+		panic(abandon(in.unknownFrom().doubts))
+	}
+	why := in.doubt(reason.Conditional, "the code in `try` may throw")
+	throws, unknownCalls := len(in.Throws), in.unknownCalls
+	in.fork(why, func() { in.exec(n.Field("body"), s) }, func() {
+		if len(in.Throws) == throws && in.unknownCalls == unknownCalls {
+			in.flow = threw // This arm cannot be reached, so it must not count as running.
+			return
+		}
+		caught := in.inner(s)
+		if parameter := handler.Field("parameter"); parameter != nil {
+			in.declarePattern(parameter, Doubtful(why...), caught)
+		}
+		in.exec(handler.Field("body"), caught)
+	})
+}
+
+func (in *Interpreter) forEach(n *syntax.Node, s *scope) {
+	subject := in.eval(n.Field("right"), s)
+	if n.Child("await") != nil || s.module.Source(n.Field("kind")) != "const" && s.module.Source(n.Field("kind")) != "let" {
+		panic(abandon(in.unknownFrom().doubts))
+	}
+	if s.module.Source(n.Field("operator")) == "in" {
+		subject = objectKeys(in, Arguments{subject})
+	}
+	items := subject.Items()
+	in.loop(func(round int) (Item, bool) {
+		if round < len(items) {
+			return items[round], true
+		}
+		return Item{}, false
+	}, func(item Value) {
+		inner := in.inner(s)
+		in.declarePattern(n.Field("left"), item, inner)
+		in.exec(n.Field("body"), inner)
+	})
+	if len(subject.Items()) != len(items) {
+		panic(abandon(in.doubt(reason.Mutated, "a list changes while it is looped over")))
+	}
+}
+
+func (in *Interpreter) forLoop(n *syntax.Node, s *scope) {
+	if start := n.Field("initializer"); start.Kind() == "lexical_declaration" || start.Kind() == "variable_declaration" {
+		in.exec(start, s)
+	} else if start.Kind() != "empty_statement" {
+		in.eval(start, s)
+	}
+	endless := false
+	in.loop(func(int) (Item, bool) {
+		if endless {
+			return Item{}, false
+		}
+		condition := in.eval(n.Field("condition"), s)
+		truthy, known := condition.Truth()
+		if endless = !known; endless {
+			return Item{Gap: condition.doubts}, true
+		}
+		return Item{}, truthy
+	}, func(Value) {
+		if in.exec(n.Field("body"), s); in.flow == continued {
+			in.flow = running
+		}
+		in.eval(n.Field("increment"), s)
+	})
+}
+
+// loop runs a body for each item, and any number of times for a gap.
+func (in *Interpreter) loop(next func(round int) (Item, bool), body func(item Value)) {
+	in.branched = true
+	for round := 0; in.flow == running; round++ {
+		item, more := next(round)
+		if !more {
+			break
+		}
+		if item.Gap == nil {
+			body(item.Value)
+		} else {
+			in.repeat(item.Gap, func() { body(item.Value) })
+		}
+		if in.flow == continued {
+			in.flow = running
+		}
+	}
+	if in.flow == broke {
+		in.flow = running
+	}
+}

@@ -1,0 +1,169 @@
+package eval
+
+import (
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
+	"geo-lsp/analysis/facts"
+)
+
+// isPlain reports whether a text is known in full and each character is one UTF-16 unit, so that positions agree with JavaScript's.
+func isPlain(text facts.Text) bool {
+	return !strings.ContainsFunc(string(text), func(r rune) bool { return r >= 0xFFFF })
+}
+
+func (in *Interpreter) stringMember(receiver Value, name string) Value {
+	characters := []rune(receiver.text)
+	switch position, err := strconv.Atoi(name); {
+	case !isPlain(receiver.text):
+	case name == "length":
+		return Num(float64(len(characters))).from(receiver)
+	case err == nil && position >= 0 && position < len(characters):
+		return str(string(characters[position])).from(receiver)
+	}
+	return in.unknownFrom(receiver)
+}
+
+func (in *Interpreter) stringMethod(receiver Value, name string, arguments Arguments) Value {
+	in.spend(len(receiver.text) >> 6)
+	result, ok := in.partialStringMethod(receiver, name, arguments)
+	if text, whole := receiver.Whole(); !ok && whole {
+		if result, ok = in.wholeStringMethod(text, name, arguments); !ok && isPlain(receiver.text) {
+			result, ok = in.positionMethod([]rune(text), name, arguments)
+		}
+	}
+	if !ok {
+		return in.unknownCall(in.unknownFrom(append([]Value{receiver}, arguments...)...), arguments)
+	}
+	return result.from(receiver)
+}
+
+// partialStringMethod handles what the known ends of a string can settle.
+func (in *Interpreter) partialStringMethod(receiver Value, name string, arguments Arguments) (Value, bool) {
+	pieces := strings.Split(string(receiver.text), facts.Hole)
+	head, tail, whole := pieces[0], pieces[len(pieces)-1], len(pieces) == 1
+	sought, known := arguments.At(0).Whole()
+	known = known && len(arguments) == 1
+	switch name {
+	case "toString", "valueOf":
+		return receiver, true
+	case "concat":
+		return in.concatenate(append([]Value{receiver}, arguments...)...), true
+	case "startsWith":
+		return Bool(strings.HasPrefix(head, sought)), known && (whole || len(head) >= len(sought) || !strings.HasPrefix(sought, head))
+	case "endsWith":
+		return Bool(strings.HasSuffix(tail, sought)), known && (whole || len(tail) >= len(sought) || !strings.HasSuffix(sought, tail))
+	case "includes":
+		found := strings.Contains(string(receiver.text), sought)
+		return Bool(found), known && (whole || found)
+	}
+	return Value{}, false
+}
+
+// space is what JavaScript trims.
+const space = "\t\n\v\f\r \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
+
+func (in *Interpreter) wholeStringMethod(text, name string, arguments Arguments) (Value, bool) {
+	switch name {
+	case "toUpperCase":
+		return str(cases.Upper(language.Und).String(text)), true
+	case "toLowerCase":
+		return str(cases.Lower(language.Und).String(text)), true
+	case "trim":
+		return str(strings.Trim(text, space)), true
+	case "trimStart":
+		return str(strings.TrimLeft(text, space)), true
+	case "trimEnd":
+		return str(strings.TrimRight(text, space)), true
+	case "replace", "replaceAll":
+		return in.replace(text, arguments.At(0), arguments.At(1), name == "replaceAll")
+	case "match":
+		return in.match(text, arguments.At(0))
+	case "split":
+		return in.split(text, arguments)
+	case "repeat":
+		if count, ok := arguments.At(0).Int(); ok && count >= 0 {
+			return in.text(facts.Text(strings.Repeat(text, min(count, maxTextBytes/max(len(text), 1)+1)))), true
+		}
+	}
+	return Value{}, false
+}
+
+func (in *Interpreter) split(text string, arguments Arguments) (Value, bool) {
+	separator, ok := arguments.At(0).Whole()
+	if !ok || len(arguments) > 1 || separator == "" && !isPlain(facts.Text(text)) {
+		return Value{}, false
+	}
+	in.spend(strings.Count(text, separator))
+	var parts []Value
+	for part := range strings.SplitSeq(text, separator) {
+		parts = append(parts, str(part))
+	}
+	return in.NewList(parts...), true
+}
+
+// positionMethod handles the methods that count characters.
+func (in *Interpreter) positionMethod(characters []rune, name string, arguments Arguments) (Value, bool) {
+	first, firstKnown := arguments.At(0).Int()
+	switch name {
+	case "slice", "substring":
+		start, end, ok := sliceBounds(len(characters), arguments)
+		second, secondKnown := arguments.At(1).Int()
+		agreesWithSlice := first >= 0 && (!secondKnown || second >= first)
+		return str(string(characters[start:end])), ok && (name == "slice" || agreesWithSlice)
+	case "charAt", "at":
+		if name == "at" && first < 0 {
+			first += len(characters)
+		}
+		if firstKnown && first >= 0 && first < len(characters) {
+			return str(string(characters[first])), true
+		}
+	case "indexOf":
+		if sought, ok := arguments.At(0).Whole(); ok && len(arguments) == 1 {
+			before, _, found := strings.Cut(string(characters), sought)
+			if !found {
+				return Num(-1), true
+			}
+			return Num(float64(len([]rune(before)))), true
+		}
+	case "padStart":
+		if padding, ok := arguments.At(1).Whole(); ok && firstKnown && len(padding) == 1 && first < maxTextBytes {
+			return in.text(facts.Text(strings.Repeat(padding, max(first-len(characters), 0)) + string(characters))), true
+		}
+	}
+	return Value{}, false
+}
+
+// Substitute expands the $ patterns of a replacement string as String.replace does.
+// The groups start with the whole match.
+func Substitute(replacement, before, after string, groups ...string) string {
+	var out strings.Builder
+	for {
+		plain, rest, found := strings.Cut(replacement, "$")
+		out.WriteString(plain)
+		if !found {
+			return out.String()
+		}
+		expansion, width := "$", 1
+		switch code := (rest + " ")[0]; {
+		case code == '$':
+		case code == '&':
+			expansion = groups[0]
+		case code == '`':
+			expansion = before
+		case code == '\'':
+			expansion = after
+		case code >= '1' && code <= '9' && int(code-'0') < len(groups):
+			expansion = groups[code-'0']
+		default:
+			width = 0
+		}
+		if out.WriteString(expansion); out.Len() > maxTextBytes {
+			return facts.Hole
+		}
+		replacement = rest[width:]
+	}
+}

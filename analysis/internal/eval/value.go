@@ -1,0 +1,239 @@
+package eval
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/source"
+)
+
+// Kind is the sort of a value.
+type Kind uint8
+
+// The kinds.
+const (
+	// Unknown may be anything, or one of a few Choices.
+	Unknown Kind = iota
+	Undefined
+	Null
+	Boolean
+	Number
+	// String may be partly known.
+	String
+	// List may be partly known.
+	List
+	// Object may be partly known.
+	Object
+	Function
+	Promise
+	Regexp
+	// Element is a piece of JSX, whose parts are evaluated only on demand.
+	Element
+	// Foreign is a global or an export of a package, known by its name alone.
+	Foreign
+	namespace
+)
+
+// Value is the result of an expression, with where it came from.
+type Value struct {
+	Kind Kind
+	// Literal is set when the value is written out where it was asked for: no name, operator or call lies between.
+	Literal bool
+	// Imported is set when the value belongs to another module, and so may be shared.
+	Imported bool
+
+	number float64
+	text   facts.Text
+	ref    any
+	trail  []facts.Step
+	doubts []facts.Doubt
+}
+
+// Text returns a string, which may have holes.
+func Text(text facts.Text, doubts ...facts.Doubt) Value {
+	return Value{Kind: String, text: text, doubts: doubts}
+}
+
+// Bool returns a boolean.
+func Bool(truth bool) Value {
+	if truth {
+		return Value{Kind: Boolean, number: 1}
+	}
+	return Value{Kind: Boolean}
+}
+
+// Num returns a number.
+func Num(number float64) Value { return Value{Kind: Number, number: number} }
+
+// Doubtful returns a value of which nothing is known.
+func Doubtful(doubts ...facts.Doubt) Value { return Value{doubts: doubts} }
+
+// Promised returns a promise of a value.
+func Promised(value Value) Value {
+	if value.Kind == Promise {
+		return value
+	}
+	return Value{Kind: Promise, ref: &value, Literal: value.Literal}
+}
+
+func str(text string) Value { return Text(facts.Text(text)) }
+
+var undefined = Value{Kind: Undefined}
+
+// Awaited returns what a promise resolves to, and any other value as it is.
+func (v Value) Awaited() Value {
+	if v.Kind == Promise {
+		return v.ref.(*Value).through(v)
+	}
+	if v.Kind == Unknown && v.ref != nil {
+		return v.each(Value.Awaited)
+	}
+	return v
+}
+
+// Trail lists the places that the value passed through, starting where it was written.
+func (v Value) Trail() []facts.Step { return v.trail }
+
+// Doubts says why the value, or a part of it, is unknown.
+func (v Value) Doubts() []facts.Doubt {
+	switch ref := v.ref.(type) {
+	case *object:
+		return merge(v.doubts, ref.open)
+	case *list:
+		doubts := v.doubts
+		for _, item := range ref.items {
+			doubts = merge(doubts, item.Gap)
+		}
+		return doubts
+	}
+	return v.doubts
+}
+
+// Name returns the name of a Foreign value, such as "process.env" or "next/navigation#redirect".
+func (v Value) Name() string {
+	if v.Kind != Foreign {
+		return ""
+	}
+	return string(v.text)
+}
+
+// Whole returns a string that is known in full.
+func (v Value) Whole() (string, bool) {
+	if v.Kind != String || !v.text.Whole() {
+		return "", false
+	}
+	return string(v.text), true
+}
+
+// Int returns a number that is an integer.
+func (v Value) Int() (int, bool) {
+	whole := v.Kind == Number && v.number == math.Trunc(v.number) && math.Abs(v.number) < 1<<31
+	return int(v.number), whole
+}
+
+// Vague reports whether even the kind of the value is unknown.
+func (v Value) Vague() bool { return v.Kind == Unknown || v.Kind == Foreign }
+
+// Truth says whether the value is truthy, if that is known.
+func (v Value) Truth() (truthy, known bool) {
+	switch v.Kind {
+	case Unknown, Foreign:
+		return v.agree(Value.Truth)
+	case Undefined, Null:
+		return false, true
+	case Boolean, Number:
+		return v.number != 0 && !math.IsNaN(v.number), true
+	case String:
+		truthy = strings.Trim(string(v.text), facts.Hole) != ""
+		return truthy, truthy || v.text == ""
+	}
+	return true, true
+}
+
+// Nullish says whether the value is null or undefined, if that is known.
+func (v Value) Nullish() (nullish, known bool) {
+	if v.Vague() {
+		return v.agree(Value.Nullish)
+	}
+	return v.Kind == Undefined || v.Kind == Null, true
+}
+
+// AsText converts the value as a template does. What is unknown becomes a hole.
+func (v Value) AsText() facts.Text {
+	switch v.Kind {
+	case Undefined:
+		return "undefined"
+	case Null:
+		return "null"
+	case Boolean:
+		return facts.Text(strconv.FormatBool(v.number != 0))
+	case Number:
+		// Outside this range JavaScript writes an exponent.
+		if size := math.Abs(v.number); size == 0 || size >= 1e-6 && size < 1e21 {
+			return facts.Text(strconv.FormatFloat(v.number+0, 'f', -1, 64))
+		}
+	case String:
+		return v.text
+	case Object:
+		if address, ok := v.URL(); ok {
+			return address.Href()
+		}
+	}
+	return facts.Hole
+}
+
+// maxTrail and maxDoubts keep a long computation from piling up history that no one would read.
+const (
+	maxTrail  = 12
+	maxDoubts = 4
+)
+
+// via returns the value as seen after passing through a place.
+func (v Value) via(span source.Span, note string) Value {
+	v.Literal = false
+	return v.after([]facts.Step{{Span: span, Note: note}})
+}
+
+// through returns a part of a container as seen from outside it.
+func (v Value) through(container Value) Value {
+	v.Literal = v.Literal && container.Literal
+	v.Imported = v.Imported || container.Imported
+	for i, step := range container.trail {
+		if step.Note != "" {
+			return v.after(container.trail[i:])
+		}
+	}
+	return v
+}
+
+func (v Value) after(steps []facts.Step) Value {
+	v.trail = append(slices.Clip(v.trail), steps...)
+	if over := len(v.trail) - maxTrail; over > 0 {
+		v.trail = slices.Delete(v.trail, maxTrail/2, maxTrail/2+over)
+	}
+	return v
+}
+
+// from returns a result computed from operands, with their trails and, unless it is known in full, their doubts.
+func (v Value) from(operands ...Value) Value {
+	v.Literal = false
+	for _, operand := range operands {
+		v = v.after(operand.trail)
+		if v.Vague() || !v.text.Whole() {
+			v.doubts = merge(v.doubts, operand.Doubts())
+		}
+	}
+	return v
+}
+
+func merge(doubts, more []facts.Doubt) []facts.Doubt {
+	for _, doubt := range more {
+		if len(doubts) < maxDoubts && !slices.Contains(doubts, doubt) {
+			doubts = append(slices.Clip(doubts), doubt)
+		}
+	}
+	return doubts
+}

@@ -1,0 +1,90 @@
+package modules
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/index"
+)
+
+// exportWords holds the words of a file's export statements: more than the names it exports, never fewer.
+// "*" stands for any name.
+var exportWords = index.NewQuery(func(v *index.View, name string) map[string]bool {
+	file := v.Read(name)
+	if file == nil || file.Err != nil {
+		return map[string]bool{"*": true}
+	}
+	words := map[string]bool{}
+	for text := file.Text; ; {
+		var found bool
+		if _, text, found = strings.Cut(text, "export"); !found {
+			return words
+		}
+		// The names end where a value or a parameter list starts, or with the list of names.
+		head := text
+		if end := strings.IndexAny(text, "=(;}"); end >= 0 {
+			head = text[:end]
+		}
+		if rest := strings.TrimSpace(head); strings.HasPrefix(rest, "*") || rest == "s" || strings.HasPrefix(rest, "const {") {
+			words["*"] = true
+		}
+		for word := range strings.FieldsFuncSeq(head, func(r rune) bool { return r < 0x80 && !isWordByte(byte(r)) }) {
+			words[word] = true
+		}
+		text = text[len(head):]
+	}
+}).StopAtEqual(maps.Equal)
+
+// mayExport reports, without parsing, whether a file is likely to export a name.
+// It misses only a second declarator, as in `export const a = 1, b = 2`.
+func mayExport(v *index.View, file, name string) bool {
+	if !IsCode(file) {
+		return false
+	}
+	words := exportWords.Get(v, file)
+	return words[name] || words["*"]
+}
+
+// Providers lists the files whose own code may make up what a module exports
+// under a name. It looks through barrels, so that the rest of a library does not count.
+func (r *Resolver) Providers(v *index.View, file, name string) []string {
+	search := providerSearch{Resolver: r, view: v, seen: map[[2]string]bool{}}
+	search.visit(file, name)
+	if len(search.found) == 0 && IsCode(file) {
+		search.visit(file, "*")
+	}
+	return search.found
+}
+
+type providerSearch struct {
+	*Resolver
+	view  *index.View
+	seen  map[[2]string]bool
+	found []string
+}
+
+func (s *providerSearch) visit(file, name string) {
+	if !IsCode(file) || s.seen[[2]string{file, name}] {
+		return
+	}
+	s.seen[[2]string{file, name}] = true
+	imports := s.Imports(s.view, file)
+	target := func(through Import) string { return s.Resolve(s.view, file, through.Specifier).File }
+	if i := slices.IndexFunc(imports, func(i Import) bool { return i.Exported == name }); i >= 0 && name != "*" {
+		s.visit(target(imports[i]), imports[i].Name)
+		return
+	}
+	isBarrel := slices.ContainsFunc(imports, func(i Import) bool { return i.Exported == "*" })
+	if name == "*" || name == "default" || !isBarrel || exportWords.Get(s.view, file)[name] {
+		s.found = append(s.found, file)
+	}
+	for _, through := range imports {
+		switch {
+		case name == "*" && through.Exported != "":
+			s.visit(target(through), through.Name)
+		case through.Exported == "*" && name != "default" && mayExport(s.view, target(through), name):
+			s.visit(target(through), name)
+		}
+	}
+}
