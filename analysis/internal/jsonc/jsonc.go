@@ -20,6 +20,8 @@ func Parse(text string) (hujson.Value, error) {
 	if rest, marked := strings.CutPrefix(text, source.BOM); marked {
 		text = strings.Repeat(" ", len(source.BOM)) + rest
 	}
+	// It also ends a comment only at LF, so a lone CR becomes one.
+	text = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
 	return hujson.Parse([]byte(text + "\n"))
 }
 
