@@ -4,7 +4,6 @@ import (
 	"context"
 	"reflect"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"geo-lsp/analysis/index"
@@ -20,8 +19,6 @@ type engine struct {
 	now    func() time.Time
 	// focus, if set, is the one file whose findings are wanted.
 	focus string
-	// warm is set once an analysis has finished.
-	warm atomic.Bool
 
 	// turn admits one analysis at a time; unlike a mutex, waiting for it can be cancelled.
 	turn chan struct{}
@@ -67,7 +64,6 @@ func (e *engine) analyze(ctx context.Context, tree *source.Tree) (*Snapshot, err
 	}
 	e.index.Sweep()
 	e.latest = e.snapshot()
-	e.warm.Store(true)
 	return e.latest, nil
 }
 

@@ -16,7 +16,6 @@ import (
 	"geo-lsp/analysis/internal/discover"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/source"
-	"geo-lsp/analysis/walk"
 )
 
 // Workspace follows a folder as it is edited. It is safe for concurrent use.
@@ -75,11 +74,6 @@ func (w *Workspace) Files() *source.Tree {
 	return w.tree
 }
 
-// Ignored reports whether a path under Dir is one that no analysis walks into, such as one that git ignores.
-func (w *Workspace) Ignored(name string, isDir bool) bool {
-	return source.Within(name, w.Dir()) && walk.Skipped(w.Files(), w.Dir(), name, isDir)
-}
-
 // Apply records changes. It does not wait for an analysis in progress, which goes on with the files it started from.
 func (w *Workspace) Apply(changes ...source.Change) {
 	w.mu.Lock()
@@ -96,15 +90,13 @@ func (w *Workspace) Analyze(ctx context.Context) (*Snapshot, error) {
 const patience = 25 * time.Millisecond
 
 // AnalyzeFile gives one file's findings quickly. After a small edit the snapshot
-// is the one Analyze would give; at start-up or after a far-reaching edit it is Partial.
+// is the one Analyze would give; when that would take long it is Partial.
 func (w *Workspace) AnalyzeFile(ctx context.Context, name string) (*Snapshot, error) {
 	tree := w.Files()
-	if w.engine.warm.Load() {
-		brief, cancel := context.WithTimeout(ctx, patience)
-		defer cancel()
-		if snapshot, err := w.engine.analyze(brief, tree); err == nil {
-			return snapshot, nil
-		}
+	brief, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if snapshot, err := w.engine.analyze(brief, tree); err == nil {
+		return snapshot, nil
 	}
 	preview := newEngine(index.SinglePass(tree), w.engine.dir)
 	preview.focus = name

@@ -1,0 +1,127 @@
+//go:build linux
+
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+
+	"geo-lsp/internal/testsite"
+)
+
+// job is a command and the folder to run it in.
+type job struct {
+	dir  string
+	argv []string
+}
+
+func (j job) command() *exec.Cmd {
+	command := exec.Command(j.argv[0], j.argv[1:]...)
+	command.Dir = j.dir
+	return command
+}
+
+type cost struct {
+	wall, cpu duration
+	memory    kibibytes
+}
+
+func (j job) measure() (cost, error) {
+	command := j.command()
+	start := time.Now()
+	// Every linter here exits with 1 when it has findings.
+	if err := command.Run(); err != nil && command.ProcessState.ExitCode() != 1 {
+		return cost{}, fmt.Errorf("%s: %w", j.argv, err)
+	}
+	state := command.ProcessState
+	return cost{
+		wall: duration(time.Since(start)), cpu: duration(state.UserTime() + state.SystemTime()),
+		memory: kibibytes(state.SysUsage().(*syscall.Rusage).Maxrss),
+	}, nil
+}
+
+// race runs two jobs in turn, so that any load on the machine falls on both, and returns their median costs.
+func (b *bench) race(jobs ...job) ([]cost, error) {
+	wall, cpu, memory := make([][]duration, len(jobs)), make([][]duration, len(jobs)), make([][]kibibytes, len(jobs))
+	for range b.runs {
+		for i, j := range jobs {
+			c, err := j.measure()
+			if err != nil {
+				return nil, err
+			}
+			wall[i], cpu[i], memory[i] = append(wall[i], c.wall), append(cpu[i], c.cpu), append(memory[i], c.memory)
+		}
+	}
+	medians := make([]cost, len(jobs))
+	for i := range jobs {
+		medians[i] = cost{percentile(wall[i], 50), percentile(cpu[i], 50), percentile(memory[i], 50)}
+	}
+	return medians, nil
+}
+
+func (b *bench) check(dir string, flags ...string) job {
+	return job{dir, append([]string{b.binary, "check"}, flags...)}
+}
+
+// survey is what the bench needs of a check's report.
+type survey struct {
+	Sites    []struct{ Framework string }
+	Findings []struct{ File string }
+}
+
+func (b *bench) compareWithPeers(site subject) error {
+	progress("cold check of %s", site.name)
+	var found survey
+	output, err := b.check(site.dir, "--format", "json", "--fail-on", "none").command().Output()
+	if err = errors.Join(err, json.Unmarshal(output, &found)); err != nil || len(found.Sites) == 0 {
+		return fmt.Errorf("geo-lsp cannot check it: %w %s", err, output)
+	}
+	work := "cold `check` of " + site.name
+	if found.Sites[0].Framework == "static" {
+		costs, err := b.race(b.check(site.dir), job{site.dir, b.peer("htmlhint", ".")})
+		if err == nil {
+			addRatio(&b.table, work+", CPU time", costs[0].cpu, "`htmlhint`", costs[1].cpu, 0.5)
+		}
+		return err
+	}
+	costs, err := b.race(b.check(site.dir), job{site.dir, b.peer("oxlint", "--nextjs-plugin")})
+	if err != nil {
+		return err
+	}
+	addRatio(&b.table, work+", CPU time", costs[0].cpu, "`oxlint --nextjs-plugin`", costs[1].cpu, 1)
+	addRatio(&b.table, work+", peak memory", costs[0].memory, "`oxlint --nextjs-plugin`", costs[1].memory, 1)
+	for _, finding := range found.Findings {
+		if slices.Contains([]string{".tsx", ".jsx", ".ts", ".js"}, filepath.Ext(finding.File)) {
+			return b.compareStartUp(site, finding.File)
+		}
+	}
+	progress("no script of %s has a finding, so its first diagnostic cannot be timed", site.name)
+	return nil
+}
+
+func (b *bench) measureScaling() error {
+	progress("cold check of 1,000 and 10,000 routes")
+	var jobs []job
+	for _, routes := range []int{1000, 10_000} {
+		dir, err := b.generate(testsite.Large{Routes: routes})
+		if err != nil {
+			return err
+		}
+		jobs = append(jobs, b.check(dir))
+	}
+	costs, err := b.race(jobs...)
+	if err != nil {
+		return err
+	}
+	const work, reference = "cold `check` of 10,000 routes", "1,000 routes"
+	addRatio(&b.table, work+", wall time", costs[1].wall, reference, costs[0].wall, 11)
+	addRatio(&b.table, work+", CPU time", costs[1].cpu, reference, costs[0].cpu, 11)
+	addRatio(&b.table, work+", peak memory", costs[1].memory, reference, costs[0].memory, 11)
+	return nil
+}
