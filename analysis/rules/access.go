@@ -152,8 +152,3 @@ var shutToSearch = deriveStable(func(site Site, _ string) bool {
 
 // shut reports whether robots.txt keeps Googlebot or Bingbot out of a site that is not private.
 func shut(site Site) bool { return shutToSearch.get(site, "") }
-
-// closed reports whether the site as a whole is not for search, so that nothing is missing from it.
-func closed(site Site) bool {
-	return site.Config().Site.Private || shut(site) || site.Count(publicPages) == 0 && site.Count(listedRoutes) > 0
-}

@@ -49,6 +49,25 @@ func tallyPublic(key func(Site, *facts.Page) string) func(Site, *facts.Page) []s
 	}
 }
 
+// The keys by which a site with no public page is told from one whose routes are unknown.
+const (
+	publicPages  = "pages:public"
+	listedRoutes = "pages:all"
+)
+
+// tallyAudience is the Tally of every check that asks whether a site is closed.
+func tallyAudience(site Site, page *facts.Page) []string {
+	if public(site, page) {
+		return []string{listedRoutes, publicPages}
+	}
+	return []string{listedRoutes}
+}
+
+// closed reports whether the site as a whole is not for search, so that nothing is missing from it.
+func closed(site Site) bool {
+	return site.Config().Site.Private || shut(site) || site.Count(publicPages) == 0 && site.Count(listedRoutes) > 0
+}
+
 // atRootLayout moves a failure to the root layout, so that all the routes which have it share one finding.
 func atRootLayout(page *facts.Page, f failure) failure {
 	if page.Composition == nil || len(page.Composition.Layers) == 0 {

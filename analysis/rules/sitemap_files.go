@@ -12,12 +12,6 @@ const (
 	sitemapGuide    = googleSearch + "crawling-indexing/sitemaps/build-sitemap"
 )
 
-// The keys by which a site with no public page is told from one whose pages are unknown.
-const (
-	publicPages  = "pages:public"
-	listedRoutes = "pages:all"
-)
-
 var sitemapMissing = &Check{
 	Name: "sitemap-missing", Severity: Medium, Class: Contextual, Type: Parametric,
 	Doc: Doc{
@@ -27,12 +21,7 @@ var sitemapMissing = &Check{
 		Remedy: "Add `app/sitemap.ts`, or `sitemap.xml` on a static site. With `site.origin` declared, a fix does it.",
 		Source: sitemapGuide,
 	},
-	Tally: func(site Site, page *facts.Page) []string {
-		if public(site, page) {
-			return []string{listedRoutes, publicPages}
-		}
-		return []string{listedRoutes}
-	},
+	Tally: tallyAudience,
 	OnSite: func(site Site) []Result {
 		files := site.Sitemaps().Files
 		switch {
@@ -105,6 +94,7 @@ var sitemapNotInRobots = &Check{
 		Remedy: "Add a `Sitemap:` line with the absolute URL. With `site.origin` declared, a fix does it.",
 		Source: sitemapProtocol,
 	},
+	Tally: tallyAudience,
 	OnSite: func(site Site) []Result {
 		files, served, rules := site.Sitemaps().Files.Value, site.Robots(), access(site)
 		if len(files) == 0 || closed(site) || len(served.Unserved) > 0 && !served.Body.Present {
