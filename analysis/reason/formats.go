@@ -26,6 +26,9 @@ var (
 	NotFetched = define("not_fetched",
 		"The URL could not be fetched: the request failed or timed out, or the server refused it or was overloaded.",
 		"Check that the URL answers, then scan again.")
+	RedirectedAway = define("redirected_away",
+		"The URL redirects to another origin or in a loop, and a scan stays on the origin it was given.",
+		"Scan the URL that it redirects to.")
 	ScanLimit = define("scan_limit",
 		"The scan reached its limit on pages, time or body size before it had read the URL.",
 		"Raise the page limit, or start the scan at that URL.")

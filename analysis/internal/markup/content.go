@@ -51,7 +51,10 @@ func (r Reader) Content(documentPath string) *facts.Content {
 }
 
 func (r Reader) readAnchors(links *facts.Fact[[]facts.Link], documentPath string) {
-	base := &url.URL{Path: documentPath}
+	base, err := url.Parse(documentPath)
+	if err != nil {
+		base = &url.URL{Path: documentPath}
+	}
 	if r.Doc.Base != nil {
 		declared, evidence := r.text(r.Doc.Base.Value("href"), r.Doc.Base.Span, "<base>")
 		if !declared.Whole() {

@@ -29,7 +29,7 @@ func File(v *index.View, urlPath, file string) *facts.Resource {
 	resource := &facts.Resource{
 		Path: urlPath, Origin: facts.PlainFile, File: file,
 		Status: facts.Known(200, evidence),
-		Body:   facts.Served(facts.Text(content.Text), evidence),
+		Body:   Body(content.Text, evidence),
 	}
 	if contentType, ok := contentTypes[strings.ToLower(path.Ext(file))]; ok {
 		resource.ContentType = facts.Known(contentType, evidence)
@@ -41,6 +41,11 @@ func File(v *index.View, urlPath, file string) *facts.Resource {
 		resource.Body.Downgrade(facts.Unmapped, facts.DoubtFrom(content.Err, span))
 	}
 	return resource
+}
+
+// Body returns a body that is known in full, even if it is compressed and its bytes happen to spell a hole.
+func Body(text string, evidence facts.Evidence) facts.Tag {
+	return facts.Tag{Fact: facts.Known(facts.Text(text), evidence), Present: true}
 }
 
 // Source is File for a site whose generator may fill in a file that has front matter.

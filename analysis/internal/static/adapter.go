@@ -6,6 +6,7 @@
 package static
 
 import (
+	"context"
 	"net/url"
 	"path"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"geo-lsp/analysis/index"
 	"geo-lsp/analysis/internal/hosting"
 	"geo-lsp/analysis/internal/markup"
+	"geo-lsp/analysis/internal/parallel"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/source"
 )
@@ -27,12 +29,6 @@ type adapter struct {
 
 // New returns the adapter for the site in a folder of the tree.
 func New(root string, cfg *config.Config) facts.Adapter { return &adapter{root, cfg} }
-
-// HasPage reports whether a file is an HTML document that a static site would list as a route.
-func HasPage(v *index.View, file string) bool {
-	name := strings.ToLower(path.Base(file))
-	return isHTML(name) && !isUtilityPage(name) && isPage.Get(v, file)
-}
 
 func (a *adapter) Site(v *index.View) *facts.Site {
 	site := &facts.Site{Framework: facts.Static, Root: a.root, PublicDir: a.root, Unlisted: a.buildsPages(v)}
@@ -52,14 +48,32 @@ func (a *adapter) Site(v *index.View) *facts.Site {
 }
 
 func (a *adapter) Routes(v *index.View) []string {
+	files := inventories.Get(v, a.root).html
+	// This only parses ahead on every core. The index keeps a panic, so the loop below meets it again.
+	_, _ = parallel.Map(context.Background(), files, func(file string) bool {
+		defer func() { _ = recover() }()
+		return isPage.Get(v, file)
+	})
 	var routes []string
-	for _, file := range inventories.Get(v, a.root).html {
+	for _, file := range files {
 		if isPage.Get(v, file) {
 			routes = append(routes, a.route(v, file))
 		}
 	}
 	slices.Sort(routes)
 	return slices.Compact(routes)
+}
+
+// RoutesOf gives the route of which a file is the page, without reading any other page.
+func (a *adapter) RoutesOf(v *index.View, file string) []string {
+	if !a.isRoute(v, file) {
+		return nil
+	}
+	return []string{a.route(v, file)}
+}
+
+func (a *adapter) isRoute(v *index.View, file string) bool {
+	return isWalked.Get(v, a.root+"\x00"+file) && isPage.Get(v, file)
 }
 
 // urlPath gives the URL path that names a file outright, unescaped.
@@ -134,7 +148,7 @@ func (a *adapter) Page(v *index.View, requested string) *facts.Page {
 	}
 	d := documents.Get(v, file)
 	page := d.Page(requested)
-	if d.page && isWalked.Get(v, a.root+"\x00"+file) {
+	if a.isRoute(v, file) {
 		page.Route = a.route(v, file)
 	}
 	if page.Responder == facts.Redirect {
@@ -186,7 +200,7 @@ func (a *adapter) Content(v *index.View, requested string) *facts.Content {
 		return markup.UnknownContent(facts.Doubt{Code: reason.NotAPage, Text: "no page answers this path"})
 	}
 	d := documents.Get(v, file)
-	content := d.Content(a.urlPath(file))
+	content := d.Content(escape(a.urlPath(file)))
 	a.scripts(v, d).judgeContent(content)
 	return content
 }

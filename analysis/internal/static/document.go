@@ -7,9 +7,9 @@ import (
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/internal/discover"
 	"geo-lsp/analysis/internal/markup"
 	"geo-lsp/analysis/source"
-	"geo-lsp/analysis/walk"
 )
 
 // document is what one HTML file holds, without regard to any other file.
@@ -73,21 +73,21 @@ type inventory struct {
 }
 
 var inventories = index.NewQuery(func(v *index.View, root string) *inventory {
+	files, unread := discover.StaticFiles(v, root)
 	found := &inventory{}
-	failures := walk.Walk(v, root, func(name string, entry source.Entry) bool {
-		switch lower := strings.ToLower(entry.Name); {
-		case entry.IsDir:
-			return !holdsNoPages(lower) && !v.IsFile(path.Join(name, "package.json")) && !v.IsFile(path.Join(name, "geo.config.json"))
-		case isHTML(lower) && !isUtilityPage(lower):
-			found.html = append(found.html, name)
-		case lower == "robots.txt", lower == "robot.txt", lower == "robots.txt.txt":
-			found.robots = append(found.robots, name)
+	for _, file := range files {
+		dir, name := path.Split(strings.ToLower(strings.TrimPrefix(file, root+"/")))
+		switch {
+		case slices.ContainsFunc(strings.Split(dir, "/"), holdsNoPages):
+		case isHTML(name) && !isUtilityPage(name):
+			found.html = append(found.html, file)
+		case name == "robots.txt", name == "robot.txt", name == "robots.txt.txt":
+			found.robots = append(found.robots, file)
 		}
-		return false
-	})
+	}
 	slices.Sort(found.html)
-	if len(failures) > 0 {
-		found.failure = new(facts.DoubtFrom(failures[0].Err, source.Span{File: failures[0].Dir}))
+	if len(unread) > 0 {
+		found.failure = &unread[0]
 	}
 	return found
 })
@@ -104,10 +104,10 @@ func isHTML(name string) bool { return path.Ext(name) == ".html" || path.Ext(nam
 // holdsNoPages recognises the folders of a generator's inputs, of pieces of pages, of mail, of tests and of other people's code.
 func holdsNoPages(folder string) bool {
 	switch folder {
-	case "partials", "includes", "fragments", "emails", "email-templates", "fixtures", "testdata", "test", "tests", "coverage", "htmlcov", "vendor":
+	case "partials", "includes", "fragments", "emails", "email-templates", "test", "tests", "vendor":
 		return true
 	}
-	return folder[0] == '_'
+	return strings.HasPrefix(folder, "_")
 }
 
 // isUtilityPage recognises error pages, partials, and the files that prove ownership to a search engine.

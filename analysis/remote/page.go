@@ -1,0 +1,138 @@
+package remote
+
+import (
+	"context"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/htmldoc"
+	"geo-lsp/analysis/internal/markup"
+	"geo-lsp/analysis/reason"
+)
+
+// maxPageBytes is more than twice what Googlebot reads of a page.
+const maxPageBytes = 5 << 20
+
+func (c *crawl) visit(ctx context.Context, urlPath string) *visit {
+	if why := c.mayNotFetch(urlPath); why != nil {
+		return &visit{page: facts.UnknownPage(urlPath, *why)}
+	}
+	answer, documentPath := c.getPage(ctx, urlPath)
+	if why := c.noEvidence(urlPath, answer); why != nil {
+		return &visit{page: facts.UnknownPage(urlPath, *why)}
+	}
+	if answer.status == http.StatusOK && answer.isHTML() && answer.failure == nil {
+		return c.readDocument(urlPath, documentPath, answer)
+	}
+	page := facts.UnknownPage(urlPath, *doubt(reason.NotAPage, "%s answers %d with no HTML page", urlPath, answer.status))
+	switch {
+	case answer.failure != nil:
+		page = facts.UnknownPage(urlPath, *answer.failure)
+		page.Responder = facts.Document
+	case answer.redirects():
+		page.Responder, page.Location = facts.Redirect, c.local(facts.Text(answer.header.Get("Location")), urlPath)
+	case answer.status == http.StatusNotFound:
+		page.Responder = facts.Nothing
+	case answer.status < 300:
+		page.Responder = facts.Asset
+	default:
+		page.Responder = facts.Document
+	}
+	page.Status = facts.Known(answer.status, observed(urlPath))
+	return &visit{page: page}
+}
+
+func (c *crawl) mayNotFetch(urlPath string) *facts.Doubt {
+	if c.barred == nil && !c.access.Decide(urlPath).Allowed {
+		return doubt(reason.RobotsDisallowed, "robots.txt does not let the scan fetch %s", urlPath)
+	}
+	return c.barred
+}
+
+// noEvidence says why an answer shows nothing about a URL, or is nil.
+func (c *crawl) noEvidence(urlPath string, answer *response) *facts.Doubt {
+	refused := answer.status >= 500 || slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusRequestTimeout}, answer.status)
+	switch {
+	case answer.status == 0:
+		return answer.failure
+	case answer.status == http.StatusTooManyRequests, refused && c.scanning:
+		return doubt(reason.NotFetched, "%s answered %d", urlPath, answer.status)
+	}
+	return nil
+}
+
+// getPage also returns the path that the document was served under.
+func (c *crawl) getPage(ctx context.Context, urlPath string) (*response, string) {
+	answer := c.client.get(ctx, urlPath, maxPageBytes, true)
+	if !c.CleanURLs || strings.HasSuffix(urlPath, "/") || strings.Contains(urlPath, "?") || path.Ext(urlPath) == ".html" {
+		return answer, urlPath
+	}
+	var spellings []string
+	if answer.status == http.StatusNotFound {
+		spellings = []string{urlPath + ".html", urlPath + "/"}
+	} else if location, _ := c.own(facts.Text(answer.header.Get("Location")), urlPath); answer.redirects() && key(location) == key(urlPath+"/") {
+		spellings = []string{urlPath + ".html", urlPath + "/"}
+	}
+	for _, spelling := range spellings {
+		if c.mayNotFetch(spelling) != nil {
+			continue
+		}
+		if other := c.client.get(ctx, spelling, maxPageBytes, true); other.status == http.StatusOK {
+			return other, spelling
+		}
+	}
+	return answer, urlPath
+}
+
+// local writes a URL on the server as a path, so that checks see it as the site's own whatever origin is declared.
+func (c *crawl) local(address facts.Text, from string) facts.Text {
+	if urlPath, own := c.own(address, from); own && address != "" {
+		return facts.Text(urlPath)
+	}
+	return address
+}
+
+func (c *crawl) readDocument(urlPath, documentPath string, answer *response) *visit {
+	reader := markup.Reader{
+		Doc: htmldoc.ParseResponse(answer.body, answer.header.Get("Content-Type")),
+		// Next.js streams metadata into the body, from where React moves it to the head.
+		Hoisted: strings.Contains(answer.body, "self.__next_f"),
+	}
+	var headers []facts.Directive
+	for _, value := range answer.header.Values("X-Robots-Tag") {
+		headers = append(headers, facts.Directive{Content: facts.Text(value), Header: true, Evidence: facts.Evidence{Steps: []facts.Step{{Note: "X-Robots-Tag header"}}}})
+	}
+	documentPath, _, _ = strings.Cut(documentPath, "?")
+	found := &visit{reader.Page(urlPath, headers...), reader.Content(documentPath)}
+	found.page.Location = c.local(found.page.Location, documentPath)
+	addLinkHeaders(found.page, answer.header.Values("Link"))
+	for i, link := range found.content.Links.Value {
+		found.content.Links.Value[i].URL = c.local(link.URL, documentPath)
+	}
+	return found
+}
+
+// addLinkHeaders reads headers of the form `<https://example.com/a>; rel="canonical", <…>; …`.
+func addLinkHeaders(page *facts.Page, headers []string) {
+	evidence := facts.Evidence{Steps: []facts.Step{{Note: "Link header"}}}
+	for _, link := range strings.Split(strings.Join(headers, ","), "<")[1:] {
+		address, rest, _ := strings.Cut(link, ">")
+		params := map[string]string{}
+		for param := range strings.SplitSeq(rest, ";") {
+			name, value, _ := strings.Cut(param, "=")
+			params[strings.ToLower(strings.TrimSpace(name))] = strings.Trim(value, "\", \t")
+		}
+		switch rel, tag := strings.Fields(strings.ToLower(params["rel"])), facts.Served(facts.Text(address), evidence); {
+		case slices.Contains(rel, "alternate") && params["hreflang"] != "":
+			page.Alternates.Value = append(page.Alternates.Value, facts.Alternate{Lang: params["hreflang"], URL: tag.Value, Evidence: evidence})
+		case !slices.Contains(rel, "canonical"):
+		case page.Canonical.Present:
+			page.RivalCanonicals = append(page.RivalCanonicals, tag)
+		default:
+			page.Canonical = tag
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package remote
+
+import (
+	"slices"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/internal/markup"
+	"geo-lsp/analysis/internal/served"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/robots"
+)
+
+// Site is what a server answered. It implements facts.Adapter, and its methods make no request and accept a nil view.
+type Site struct {
+	// Unfetched says, in order, which URLs were asked for or passed over without a usable answer, and why.
+	Unfetched []facts.Doubt
+
+	routes    []string
+	visits    map[string]*visit
+	resources map[string]*facts.Resource
+	robots    *facts.Robots
+	sitemaps  *facts.Sitemaps
+	// unlisted says why there may be more pages, and is the doubt about any that was not visited.
+	unlisted *facts.Doubt
+}
+
+// visit is what one URL path gave.
+type visit struct {
+	page    *facts.Page
+	content *facts.Content
+}
+
+// key is the same for every percent-encoding of a path.
+func key(path string) string { return robots.NormalizePath(path) }
+
+// Site implements facts.Adapter.
+func (s *Site) Site(*index.View) *facts.Site {
+	return &facts.Site{Framework: facts.Observed, Root: ".", Unlisted: s.unlisted}
+}
+
+// Routes implements facts.Adapter. It lists the paths that were given, the pages found and those that could not be fetched.
+func (s *Site) Routes(*index.View) []string { return slices.Sorted(slices.Values(s.routes)) }
+
+// Page implements facts.Adapter.
+func (s *Site) Page(_ *index.View, path string) *facts.Page {
+	found, ok := s.visits[key(path)]
+	if !ok {
+		return facts.UnknownPage(path, s.notAsked(path))
+	}
+	page := *found.page
+	page.Path = path
+	return &page
+}
+
+// Content implements facts.Adapter.
+func (s *Site) Content(v *index.View, path string) *facts.Content {
+	if found, ok := s.visits[key(path)]; ok && found.content != nil {
+		return found.content
+	}
+	return markup.UnknownContent(s.Page(v, path).Title.Doubts...)
+}
+
+// Robots implements facts.Adapter.
+func (s *Site) Robots(*index.View) *facts.Robots { return s.robots }
+
+// Sitemaps implements facts.Adapter.
+func (s *Site) Sitemaps(*index.View) *facts.Sitemaps { return s.sitemaps }
+
+// Resource implements facts.Adapter.
+func (s *Site) Resource(_ *index.View, path string) *facts.Resource {
+	if found, ok := s.resources[key(path)]; ok {
+		return found
+	}
+	return served.Opaque(path, s.notAsked(path))
+}
+
+func (s *Site) notAsked(path string) facts.Doubt {
+	if s.unlisted != nil {
+		return *s.unlisted
+	}
+	return *doubt(reason.NotFetched, "%s was not fetched", path)
+}
+
+// observed is the evidence of anything seen in a response, which names no source.
+func observed(path string) facts.Evidence {
+	return facts.Evidence{Steps: []facts.Step{{Note: "the response for " + path}}}
+}
