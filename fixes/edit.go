@@ -1,8 +1,6 @@
 package fixes
 
 import (
-	"strings"
-
 	"github.com/aymanbagabas/go-udiff"
 
 	"geo-lsp/analysis/source"
@@ -27,17 +25,7 @@ type Edit struct {
 }
 
 // After returns the file's text once it is edited.
-func (e Edit) After() string {
-	var out strings.Builder
-	done := 0
-	for _, s := range e.Splices {
-		out.WriteString(e.Before[done:s.Start])
-		out.WriteString(s.Text)
-		done = s.End
-	}
-	out.WriteString(e.Before[done:])
-	return out.String()
-}
+func (e Edit) After() string { return textedit.Apply(e.Before, e.Splices) }
 
 // Reverse returns the edit that undoes e.
 func (e Edit) Reverse() Edit {

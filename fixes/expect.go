@@ -1,5 +1,20 @@
 package fixes
 
+import (
+	"cmp"
+	"fmt"
+	"mime"
+	"net/http"
+	"slices"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/crawlers"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/robots"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/fixes/internal/regroup"
+)
+
 // Aspect is the part of a response that an expectation is about.
 type Aspect string
 
@@ -7,12 +22,12 @@ type Aspect string
 const (
 	HasLang      Aspect = "lang"          // the page's lang
 	HasCanonical Aspect = "canonical"     // the page's canonical URL, whose target must answer 200 and be indexable
-	IsIndexable  Aspect = "indexable"     // unused
-	Answers      Aspect = "answers"       // unused: the page only has to answer 200
+	IsIndexable  Aspect = "indexable"     // nothing
+	Answers      Aspect = "answers"       // nothing: the page only has to answer 200
 	Lists        Aspect = "lists"         // a URL that the sitemap lists
 	Omits        Aspect = "omits"         // a URL that the sitemap does not list
 	NamesSitemap Aspect = "names_sitemap" // a URL on a Sitemap line of robots.txt
-	Allows       Aspect = "allows"        // a crawler that robots.txt lets fetch the home page
+	Allows       Aspect = "allows"        // a crawler that robots.txt lets into the site
 	Blocks       Aspect = "blocks"        // a crawler that it does not
 	ServesJSON   Aspect = "serves_json"   // the body of a file served as application/json
 )
@@ -23,4 +38,105 @@ type Expectation struct {
 	Path   string
 	Aspect Aspect
 	Value  string
+}
+
+// IsPage reports whether the URL is that of a page, and not of a file such as robots.txt.
+func (e Expectation) IsPage() bool {
+	return slices.Contains([]Aspect{HasLang, HasCanonical, IsIndexable, Answers}, e.Aspect)
+}
+
+// Check says whether a site, predicted or observed, serves the planned value. Unless it does, the detail says why.
+func (e Expectation) Check(site *analysis.Site) (verdict rules.Verdict, detail string) {
+	var known, holds bool
+	var found string
+	switch {
+	case e.IsPage():
+		known, holds, found = e.checkPage(site, site.Page(e.Path))
+	case e.Aspect == Lists || e.Aspect == Omits:
+		known, holds, found = e.checkSitemap(site)
+	case e.Aspect == ServesJSON:
+		known, holds, found = e.checkJSON(site.Resource(e.Path))
+	default:
+		known, holds, found = e.checkRobots(site.Robots())
+	}
+	switch {
+	case !known:
+		return rules.NotEvaluated, "it is not known whether " + e.String()
+	case !holds:
+		return rules.Fail, "the plan was that " + e.String() + ", but " + found
+	}
+	return rules.Pass, ""
+}
+
+// String words the expectation as a clause.
+func (e Expectation) String() string {
+	value := facts.Text(e.Value).String()
+	return e.Path + " " + map[Aspect]string{
+		HasLang: "has the lang " + value, HasCanonical: "has the canonical " + value, IsIndexable: "is indexable", Answers: "answers 200",
+		Lists: "lists " + value, Omits: "does not list " + value, NamesSitemap: "names the sitemap " + value,
+		Allows: "lets " + value + " in", Blocks: "keeps " + value + " out", ServesJSON: "is served as the planned JSON",
+	}[e.Aspect]
+}
+
+func (e Expectation) checkPage(site *analysis.Site, page *facts.Page) (known, holds bool, found string) {
+	if !page.Status.Known || page.Status.Value != http.StatusOK {
+		return page.Status.Known, false, fmt.Sprintf("it answers %d", page.Status.Value)
+	}
+	has := func(tag facts.Tag) string { return "it has " + cmp.Or(tag.Value.String(), "none") }
+	switch e.Aspect {
+	case HasLang:
+		return page.Lang.Known, string(page.Lang.Value) == e.Value, has(page.Lang)
+	case HasCanonical:
+		holds = sameURL(site, page.Canonical.Value, e.Value)
+		return page.Canonical.Known || holds && !facts.Text(e.Value).Whole(), holds, has(page.Canonical)
+	case IsIndexable:
+		return page.Noindex.Known, !page.Noindex.Value && len(barsToSearch(page)) == 0, "it is still noindex"
+	}
+	return true, true, ""
+}
+
+func (e Expectation) checkSitemap(site *analysis.Site) (known, holds bool, found string) {
+	files := site.Sitemaps().Files
+	at := slices.IndexFunc(files.Value, func(s *facts.Sitemap) bool { return s.Path == e.Path })
+	if at < 0 {
+		return site.Resource(e.Path).Status.Known, false, "no sitemap is served there"
+	}
+	entries := files.Value[at].Entries
+	listed := slices.ContainsFunc(entries.Value, func(entry facts.SitemapEntry) bool {
+		// Two spellings of the home page are one URL, yet one entry may rightly replace the other.
+		return string(entry.URL) == e.Value || e.Aspect == Lists && sameURL(site, entry.URL, e.Value)
+	})
+	if listed {
+		return true, e.Aspect == Lists, "it does"
+	}
+	return entries.Known, e.Aspect == Omits, "it does not"
+}
+
+func (e Expectation) checkRobots(served *facts.Robots) (known, holds bool, found string) {
+	if served.Body.Missing() {
+		return true, false, "it is not served"
+	}
+	access := rules.ReadAccess(served)
+	if e.Aspect == NamesSitemap {
+		holds = slices.ContainsFunc(access.File.Sitemaps, func(line *robots.Line) bool { return line.Value.Text == e.Value })
+		return holds || served.Body.Known || served.SitemapsKnown, holds, "it does not"
+	}
+	return access.Known, regroup.Enters(access.File.For(crawlers.Named(e.Value).Tokens()...)) == (e.Aspect == Allows), "it does not"
+}
+
+func (e Expectation) checkJSON(file *facts.Resource) (known, holds bool, found string) {
+	kind, _, _ := mime.ParseMediaType(file.ContentType.Value)
+	switch {
+	case !file.Status.Known || file.Status.Value != http.StatusOK:
+		return file.Status.Known, false, fmt.Sprintf("it answers %d", file.Status.Value)
+	case !file.Body.Known || string(file.Body.Value) != e.Value:
+		return file.Body.Known, false, "its body differs"
+	}
+	return file.ContentType.Known, kind == "application/json", "it is served as " + cmp.Or(kind, "no type")
+}
+
+// sameURL compares a served URL with a planned one, whose origin may be unknown.
+func sameURL(site *analysis.Site, served facts.Text, planned string) bool {
+	got, want := rules.Locate(site.Facts, served, "/"), rules.Locate(site.Facts, facts.Text(planned), "/")
+	return !got.Relative && got.Path != "" && escapePath(got.Path) == escapePath(want.Path) && (got.Origin == want.Origin || want.Origin == "")
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"geo-lsp/analysis"
 	"geo-lsp/analysis/rules"
 )
 
@@ -32,77 +33,97 @@ type Variant struct {
 	Needs, NeedsPlain Level
 	// Conditions says, for the reference, when it is offered.
 	Conditions string
+
+	plan func(*draft)
+	// applies, if set, tells the sites for which the variant is meant. For others it is not even listed as blocked.
+	applies func(*analysis.Site) bool
+	// perRoute is set if each of a finding's routes gets a change of its own.
+	perRoute bool
 }
 
 var variants = []*Variant{
 	{
 		ID: "S1", Change: "name the sitemap in robots.txt", Class: rules.Safe, Needs: V2,
 		Rules: []string{"GEO-011"}, Checks: []string{"sitemap-not-in-robots"},
+		plan: nameSitemapInText, applies: storesRobots,
 		Conditions: "`site.origin` is set. robots.txt is a plain file with no rival source. There is one sitemap, or one index over all of them. Both are served at the origin's root.",
 	},
 	{
 		ID: "S2", Change: "set `lang` from `site.language`", Class: rules.Safe, Needs: V2,
 		Rules: []string{"GEO-012"}, Checks: []string{"lang-missing"},
+		plan:       setLanguage,
 		Conditions: "`site.language` is set. The root `<html>` tag is written out and has no spread. The site has no locale segment, and the page names no other language in hreflang links.",
 	},
 	{
 		ID: "G1", Change: "let a listed route be indexed", Class: rules.Guarded, Needs: V4,
 		Rules: []string{"GEO-014"}, Checks: []string{"noindex-in-sitemap"},
+		plan:       liftNoindex,
 		Conditions: "Every noindex on the route is a literal in a tag or in metadata, and covers no route that the sitemap leaves out. Other directives stay, so `none` becomes `nofollow`. It cannot be applied together with G8 for the same route.",
 	},
 	{
 		ID: "G2", Change: "give a Next.js page its own canonical", Class: rules.Guarded, Needs: V4,
 		Rules: []string{"GEO-015"}, Checks: []string{"canonical-missing", "canonical-inherited"},
+		plan: addOwnCanonical, applies: isNext, perRoute: true,
 		Conditions: "The route has no dynamic segment and the page is not a client file. A `metadataBase` is in force or `site.origin` is set. Entries of an inherited `alternates` are literals, which are carried over. The export is created if the page has none.",
 	},
 	{
 		ID: "G3", Change: "list the static, indexable routes in a new sitemap", Class: rules.Guarded, Needs: V4,
 		Rules: []string{"GEO-011"}, Checks: []string{"sitemap-missing"},
+		plan:       createSitemap,
 		Conditions: "`site.origin` is set, and at least one route is proven to be indexable. It writes `app/sitemap.ts` (`.js` in a JavaScript project) or, on a static site, `sitemap.xml`, and names the routes that it leaves out.",
 	},
 	{
 		ID: "G4", Change: "create the `.well-known` app-link files from `appLinks`", Class: rules.Guarded, Needs: V4,
 		Rules: []string{"GEO-101"}, Checks: []string{"app-links-missing"},
+		plan:       createAppLinks,
 		Conditions: "The site is served at the origin's root. All missing files are written or none. For Apple's file, which has no extension, a Next.js site also gets the header rule that serves it as JSON.",
 	},
 	{
 		ID: "G5", Change: "add or change crawler groups to match `policy`", Class: rules.Guarded, Needs: V4, NeedsPlain: V2,
 		Rules: []string{"GEO-009"}, Checks: []string{"search-crawler-blocked", "policy-mismatch"},
+		plan: followPolicy, applies: hasRobots,
 		Conditions: "Every rule is known, and every other crawler provably keeps its verdict on every path under RFC 9309. A new group that allows a crawler keeps the private paths of `*`.",
 	},
 	{
 		ID: "G6", Change: "make a layout's inherited canonical per-route", Class: rules.Guarded, Needs: V4,
 		Rules: []string{"GEO-015"}, Checks: []string{"canonical-inherited"},
+		plan: followRoute, applies: isNext,
 		Conditions: "A `metadataBase` is in force in the layout. There is no `basePath`, and no rewrite serves one of its pages under another path, since `'./'` would then name the wrong URL.",
 	},
 	{
 		ID: "G7", Change: "add `metadataBase` from `site.origin`", Class: rules.Guarded, Needs: V4,
-		Rules: []string{"GEO-015"}, Checks: []string{"base-missing", "canonical-relative"},
+		Rules: []string{"GEO-015"}, Checks: []string{"base-missing"},
+		plan: addBase, applies: isNext,
 		Conditions: "`site.origin` is set, and the root layout is not a client file. The export is created if the layout has none.",
 	},
 	{
 		ID: "G8", Change: "remove a noindex or dead entry from a literal sitemap", Class: rules.Guarded, Needs: V4, NeedsPlain: V2,
 		Rules: []string{"GEO-014", "GEO-011"}, Checks: []string{"noindex-in-sitemap", "sitemap-dead-url"},
+		plan: removeEntry, perRoute: true,
 		Conditions: "The entry is written out as one item and is not the sitemap's last. It cannot be applied together with G1 for the same route.",
 	},
 	{
 		ID: "G9", Change: "add an omitted route to a literal sitemap, or correct an entry that redirects", Class: rules.Guarded, Needs: V4, NeedsPlain: V2,
 		Rules: []string{"GEO-011"}, Checks: []string{"sitemap-omits-route", "sitemap-redirects"},
+		plan: mendList, perRoute: true,
 		Conditions: "There is one sitemap to add to, and its list is written out. A redirect ends at an indexable page of the site; if that page is already listed, the entry is removed.",
 	},
 	{
 		ID: "G10", Change: "add `sitemap` to the object that `robots.ts` returns", Class: rules.Guarded, Needs: V4,
 		Rules: []string{"GEO-011"}, Checks: []string{"sitemap-not-in-robots"},
+		plan: nameSitemapInCode, applies: generatesRobots,
 		Conditions: "`site.origin` is set. `robots.ts` has no rival source and returns one object literal. There is one sitemap, or one index over all of them.",
 	},
 	{
 		ID: "G11", Change: "add a canonical to a static HTML page", Class: rules.Guarded, Needs: V4,
 		Rules: []string{"GEO-015"}, Checks: []string{"canonical-missing"},
+		plan: addCanonicalLink, applies: isHTML, perRoute: true,
 		Conditions: "`site.origin` is set, and the page has a `<head>` or a tag that implies one. The canonical is the URL that the sitemap lists for the page, if it lists one.",
 	},
 	{
 		ID: "G12", Change: "create a robots.txt that follows `policy` and names the sitemap", Class: rules.Guarded, Needs: V4,
-		Rules: []string{"GEO-011"}, Checks: []string{"sitemap-not-in-robots"},
+		Rules: []string{"GEO-011"}, Checks: []string{"sitemap-not-in-robots", "policy-mismatch"},
+		plan: createRobots, applies: lacksRobots,
 		Conditions: "`site.origin` is set, no robots source of any kind exists, and the site is served at the origin's root.",
 	},
 }
@@ -112,16 +133,19 @@ var repairs = []*Variant{
 	{
 		ID: "C1", Change: "keep crawler files out of the middleware's matcher", Class: rules.Contextual, Needs: V2,
 		Rules: []string{"GEO-013"}, Checks: []string{"crawler-file-intercepted"},
+		plan: spareCrawlerFiles, applies: isNext,
 		Conditions: "The middleware has no matcher, or the pattern that covers the file is a literal catch-all.",
 	},
 	{
 		ID: "C2", Change: "move a client page's metadata to a layout beside it", Class: rules.Contextual, Needs: V2,
 		Rules: []string{"GEO-012", "GEO-015"}, Checks: []string{"metadata-breaks-build", "canonical-missing", "canonical-inherited"},
+		plan: addSiblingLayout, applies: isNext, perRoute: true,
 		Conditions: "The page is a client file, and its folder has no layout and no deeper pages, which would inherit the metadata.",
 	},
 	{
 		ID: "C3", Change: "move a misplaced robots file to where it is served", Class: rules.Contextual, Needs: V2,
 		Rules: []string{"GEO-013"}, Checks: []string{"robots-not-served"},
+		plan:       moveRobots,
 		Conditions: "Nothing is at the destination. Relative imports are adjusted.",
 	},
 }

@@ -5,10 +5,7 @@ var (
 	ProvenanceTooLow = define("provenance_too_low",
 		"The engine writes a fix only where the facts are exact or absent.",
 		"Remove the cause of the doubt, or make the change yourself: the editor offers it as a suggestion, and `geo-lsp contract FINDING_ID` states and verifies it.")
-	OriginNotDeclared = define("origin_not_declared",
-		"The fix writes an absolute URL, and the site's origin is never inferred.",
-		"Set `site.origin` in geo.config.json, or run `geo-lsp init`.")
-	LanguageNotDeclared = define("language_not_declared",
+	LanguageUndeclared = define("language_undeclared",
 		"The fix writes the site's language, which is never inferred.",
 		"Set `site.language` in geo.config.json, or run `geo-lsp init`.")
 	NoEditPoint = define("no_edit_point",

@@ -32,6 +32,19 @@ func (f *File) Append(list *syntax.Node, items ...Value) []textedit.Splice {
 	return []textedit.Splice{textedit.Insert(last.End(), ","+text)}
 }
 
+// Prepend adds items at the start of a literal that has some.
+func (f *File) Prepend(list *syntax.Node, items ...Value) textedit.Splice {
+	if !f.isMultiline(list) {
+		return textedit.Insert(list.First().Start(), f.Style.join(items)+", ")
+	}
+	var text string
+	for _, item := range items {
+		indent := f.indentOf(list.First())
+		text += f.Style.Newline + indent + f.Style.Render(item, indent) + ","
+	}
+	return textedit.Insert(f.afterRemarks(list.Start()+1), text)
+}
+
 // fill puts the first items into an empty literal, keeping any comment there.
 func (f *File) fill(list *syntax.Node, items []Value) textedit.Splice {
 	start, end := list.Start()+1, list.End()-1
@@ -97,25 +110,18 @@ func (f *File) Set(object *syntax.Node, key string, v Value) []textedit.Splice {
 }
 
 // Extend turns an expression into an object that spreads it and adds a property.
-func (f *File) Extend(n *syntax.Node, await bool, prop Prop) []textedit.Splice {
-	spread := f.Source(n)
+func (f *File) Extend(n *syntax.Node, await bool, prop Prop) textedit.Splice {
+	spread := f.Nested(n)
 	if await {
 		spread = "(await " + spread + ")"
 	}
-	return []textedit.Splice{f.Replace(n, Expanded{Object{f.nested("..."+spread, n), prop}})}
+	return f.Replace(n, Expanded{Object{"..." + spread, prop}})
 }
 
-// Enlist turns an expression into an array that holds it and further items.
-func (f *File) Enlist(n *syntax.Node, items ...Value) textedit.Splice {
-	list := Value(append(List{f.nested(f.Source(n), n)}, items...))
-	if strings.ContainsAny(f.Source(n), "\r\n") {
-		list = Expanded{list}
-	}
-	return f.Replace(n, list)
-}
-
-// nested indents the code of n one step further, unless that would change the text of a template.
-func (f *File) nested(code string, n *syntax.Node) Code {
+// Nested returns the code of a node, with some splices made in it, for use one level deeper.
+// It is indented further unless that would change the text of a template.
+func (f *File) Nested(n *syntax.Node, splices ...textedit.Splice) Code {
+	code := textedit.Apply(f.Text[:n.End()], textedit.Sorted(splices))[n.Start():]
 	movable := true
 	n.Walk(func(n *syntax.Node) bool {
 		if kind := n.Kind(); kind == "template_string" || kind == "string" {
@@ -123,12 +129,9 @@ func (f *File) nested(code string, n *syntax.Node) Code {
 		}
 		return movable
 	})
-	if !movable {
-		return Code(code)
-	}
 	lines := strings.Split(code, f.Style.Newline)
 	for i, line := range lines {
-		if i > 0 && line != "" {
+		if movable && i > 0 && line != "" {
 			lines[i] = f.Style.Indent + line
 		}
 	}

@@ -65,16 +65,12 @@ func (f *File) AddStatement(code string) textedit.Splice {
 	} else if first := f.Root.First(); first != nil && strings.TrimSpace(strings.TrimPrefix(f.Text[:first.Start()], source.BOM)) == "" {
 		return textedit.Insert(textedit.LineStart(f.Text, first.Start()), code+gap)
 	}
-	return textedit.AppendParagraph(f.Text, code)
+	return f.AppendStatement(code)
 }
 
-// RemoveStatement deletes a statement, with the blank line below it.
-func (f *File) RemoveStatement(n *syntax.Node) textedit.Splice {
-	splice := textedit.Remove(f.Text, n.Start(), n.End())
-	if splice.End > n.End() && textedit.EndsLine(f.Text, splice.End) {
-		splice.End = textedit.Remove(f.Text, splice.End, splice.End).End
-	}
-	return splice
+// AppendStatement puts a top-level statement at the end of the file.
+func (f *File) AppendStatement(code string) textedit.Splice {
+	return textedit.AppendParagraph(f.Text, code)
 }
 
 // SetAttribute gives a JSX element's attribute a string value. A new attribute comes first.

@@ -2,6 +2,7 @@ package jsedit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -115,7 +116,7 @@ func (s Style) render(v Value, indent string, column int) string {
 		return label + s.render(prop.Value, indent, column+len(label))
 	}
 	line := v.inline(s)
-	if !force && column+len(line) < lineWidth {
+	if !force && !holdsExpanded(v) && column+len(line) < lineWidth && !strings.ContainsAny(line, "\r\n") {
 		return line
 	}
 	switch v := v.(type) {
@@ -125,6 +126,11 @@ func (s Style) render(v Value, indent string, column int) string {
 		return "[" + s.lines(v, indent) + "]"
 	}
 	return line
+}
+
+func holdsExpanded(v Value) bool {
+	list, _ := v.(List)
+	return slices.ContainsFunc(list, func(item Value) bool { _, is := item.(Expanded); return is })
 }
 
 func (s Style) lines(items []Value, indent string) string {

@@ -3,6 +3,8 @@
 package textedit
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"geo-lsp/analysis/source"
@@ -19,6 +21,24 @@ func Insert(at int, text string) Splice { return Splice{at, at, text} }
 
 // Replace returns a splice over a span.
 func Replace(span source.Span, text string) Splice { return Splice{span.Start, span.End, text} }
+
+// Sorted puts splices in the order of the text. An insertion comes before a removal that starts at the same place.
+func Sorted(splices []Splice) []Splice {
+	return slices.SortedStableFunc(slices.Values(splices), func(a, b Splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+}
+
+// Apply makes splices that are sorted and do not overlap.
+func Apply(text string, splices []Splice) string {
+	var out strings.Builder
+	done := 0
+	for _, s := range splices {
+		out.WriteString(text[done:s.Start])
+		out.WriteString(s.Text)
+		done = s.End
+	}
+	out.WriteString(text[done:])
+	return out.String()
+}
 
 // Newline returns the line ending that the text uses first.
 func Newline(text string) string {

@@ -1,0 +1,69 @@
+package fixes
+
+import (
+	"path"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/fixes/internal/jsedit"
+)
+
+// addBase plans G7.
+func addBase(d *draft) {
+	layers, ok := d.requireLayers(d.site.Page(d.Routes[0]))
+	if !ok {
+		return
+	}
+	origin, ok := d.requireOrigin()
+	if !ok {
+		return
+	}
+	prefix, ok := d.basePrefix()
+	if !ok || !d.require("no deeper layer clears metadataBase", lastSetting(layers, "metadataBase") <= 0, reason.NoEditPoint,
+		"a layer below the root layout sets metadataBase, too late or to nothing") {
+		return
+	}
+	file := d.openLayer(layers[0])
+	if file == nil || !d.setMetadata(file, layers[0], jsedit.Prop{Key: "metadataBase", Value: jsedit.URL(origin + prefix)}) {
+		return
+	}
+	d.Title = "Set metadataBase to " + origin + prefix
+	for _, page := range d.staticPages() {
+		d.mustPass(page.Path)
+		if written := relativeCanonical(page); strings.HasPrefix(written, "/") {
+			d.expect(escapePath(page.Path), HasCanonical, origin+prefix+written)
+		} else {
+			d.expect(escapePath(page.Path), Answers, "")
+		}
+	}
+}
+
+func relativeCanonical(page *facts.Page) string {
+	if page.Composition == nil || strings.Contains(string(page.Composition.WrittenCanonical), "//") {
+		return ""
+	}
+	return string(page.Composition.WrittenCanonical)
+}
+
+// basePrefix returns the path that metadataBase needs. Next.js never adds basePath
+// to a written URL, but does to that of an image file, so one base may not suit both.
+func (d *draft) basePrefix() (string, bool) {
+	basePath := d.site.Facts.BasePath
+	var included, omitted bool
+	for _, route := range d.Routes {
+		page := d.site.Page(route)
+		if written := relativeCanonical(page); written != "" {
+			has := strings.HasPrefix(written+"/", basePath+"/")
+			included, omitted = included || has, omitted || !has
+		}
+		for _, need := range page.Composition.NeedBase {
+			name := path.Base(need.Span.File)
+			included = included || strings.HasPrefix(name, "opengraph-image") || strings.HasPrefix(name, "twitter-image")
+		}
+	}
+	if basePath == "" || !omitted {
+		return "", true
+	}
+	return basePath, d.require("one metadataBase suits every relative URL", !included, reason.BaseAmbiguous, "only some relative URLs start with %s", basePath)
+}

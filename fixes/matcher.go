@@ -1,0 +1,61 @@
+package fixes
+
+import (
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/syntax"
+	"geo-lsp/fixes/internal/jsedit"
+)
+
+// spareCrawlerFiles plans C1.
+func spareCrawlerFiles(d *draft) {
+	file := d.code(d.site.Facts.Next.MiddlewareFile)
+	if file == nil {
+		return
+	}
+	names := make([]string, len(d.Routes))
+	for i, route := range d.Routes {
+		names[i] = strings.TrimPrefix(route, d.site.Facts.BasePath+"/")
+	}
+	d.Title = "Keep " + some(names) + " out of the matcher in " + d.display(file.Path)
+	d.mustPass()
+	spared := strings.Join(names, "|")
+	allBut := "/((?!" + spared + ").*)"
+	matcher := jsedit.Prop{Key: "matcher", Value: jsedit.List{jsedit.String(allBut)}}
+
+	settings := file.Export("config")
+	switch {
+	case settings == nil && !file.Declares("config"):
+		d.splice(file.Path, file.AppendStatement(file.Style.Const("config", "", jsedit.Expanded{Value: jsedit.Object{matcher}})))
+	case settings.Kind() == "object" && file.Prop(settings, "matcher") == nil:
+		d.splice(file.Path, file.Append(settings, matcher)...)
+	}
+	for _, pattern := range matcherPatterns(file, file.Get(settings, "matcher")) {
+		const lookahead = "/((?!"
+		text, _ := file.StringValue(pattern)
+		if slices.Contains([]string{"/(.*)", "/:path*", "/:path(.*)"}, text) {
+			d.splice(file.Path, file.Replace(pattern, jsedit.String(allBut)))
+		} else if strings.HasPrefix(file.Source(pattern)[1:], lookahead) {
+			at := pattern.Start() + 1 + len(lookahead)
+			d.splice(file.Path, Splice{Start: at, End: at, Text: jsedit.Escape(spared, file.Text[pattern.Start()]) + "|"})
+		}
+	}
+}
+
+// matcherPatterns lists the string literals of a matcher: itself, its items, or their sources.
+func matcherPatterns(file *jsedit.File, matcher *syntax.Node) []*syntax.Node {
+	switch matcher.Kind() {
+	case "string", "template_string":
+		return []*syntax.Node{matcher}
+	case "object":
+		return matcherPatterns(file, file.Get(matcher, "source"))
+	case "array":
+		var patterns []*syntax.Node
+		for _, item := range matcher.Children {
+			patterns = append(patterns, matcherPatterns(file, item)...)
+		}
+		return patterns
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package fixes
+
+import (
+	"slices"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/syntax"
+	"geo-lsp/fixes/internal/jsedit"
+)
+
+// metadataOf returns the expression that gives a layer's metadata, as it is written, or nil.
+// Of several returns it takes the last, since the earlier ones usually handle a missing record.
+func metadataOf(file *jsedit.File, layer facts.Layer) *syntax.Node {
+	if layer.Export != "generateMetadata" {
+		return file.Export(layer.Export)
+	}
+	returns := jsedit.Returns(file.Export(layer.Export))
+	if len(returns) == 0 {
+		return nil
+	}
+	last := returns[len(returns)-1]
+	if resolved := file.Resolve(last); resolved.Kind() == "object" {
+		return resolved
+	}
+	return last
+}
+
+// openLayer returns the parsed file of a layer that is to be given metadata, or nil.
+func (d *draft) openLayer(layer facts.Layer) *jsedit.File {
+	if !d.require("the file is not a client file", !layer.Client, reason.ClientFile, "%s is a client file", d.display(layer.File)) {
+		return nil
+	}
+	return d.code(layer.File)
+}
+
+// setMetadata gives a layer a key that its metadata lacks, creating the export if it has none.
+func (d *draft) setMetadata(file *jsedit.File, layer facts.Layer, prop jsedit.Prop) bool {
+	if layer.Export == "" {
+		return d.exportMetadata(file, prop)
+	}
+	value := metadataOf(file, layer)
+	if !d.requireLiteral("the metadata", value != nil, file.Path) {
+		return false
+	}
+	d.doubtComputed(file, layer, value)
+	if value.Kind() == "object" {
+		d.splice(file.Path, file.Set(value, prop.Key, prop.Value)...)
+		return true
+	}
+	isAsync := layer.Export == "generateMetadata" && file.Export(layer.Export).Child("async") != nil
+	d.splice(file.Path, file.Extend(value, isAsync && value.Kind() == "call_expression", prop))
+	return true
+}
+
+// doubtComputed makes a suggestion of an edit to metadata that is not one object literal.
+func (d *draft) doubtComputed(file *jsedit.File, layer facts.Layer, value *syntax.Node) {
+	switch {
+	case layer.Export == "generateMetadata":
+		d.doubtEditPoint("generateMetadata supplies the metadata", layer.Anchor)
+	case value.Kind() != "object":
+		d.doubtEditPoint("an expression supplies the metadata", file.Span(value))
+	}
+}
+
+func (d *draft) exportMetadata(file *jsedit.File, prop jsedit.Prop) bool {
+	if !d.require("the name metadata is free", !file.Declares("metadata"), reason.NoEditPoint, "%s already uses the name metadata", d.display(file.Path)) {
+		return false
+	}
+	typeName := ""
+	if jsedit.IsTypeScript(file.Path) && file.Imports("Metadata", "next") {
+		typeName = "Metadata"
+	}
+	d.splice(file.Path, file.AddStatement(file.Style.Const("metadata", typeName, jsedit.Expanded{Value: jsedit.Object{prop}})))
+	return true
+}
+
+// lastSetting returns the index of the deepest layer that sets a key, or -1.
+func lastSetting(layers []facts.Layer, key string) int {
+	for i, layer := range slices.Backward(layers) {
+		if slices.Contains(layer.Keys, key) {
+			return i
+		}
+	}
+	return -1
+}
+
+// requireLayers returns the layers of a page of the App Router.
+func (d *draft) requireLayers(page *facts.Page) ([]facts.Layer, bool) {
+	known := page.Composition != nil && len(page.Composition.Layers) > 0
+	if !d.require("the page's metadata comes from the App Router", known, reason.PagesRouter, "%s is not a page of the App Router", page.Path) {
+		return nil, false
+	}
+	return page.Composition.Layers, true
+}

@@ -1,0 +1,32 @@
+package fixes
+
+import (
+	"path"
+	"slices"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/fixes/internal/textedit"
+)
+
+// moveRobots plans C3.
+func moveRobots(d *draft) {
+	served := d.site.Robots()
+	at := slices.IndexFunc(served.Unserved, func(u facts.Unserved) bool { return u.File == d.finding.Value && u.Obstacle == facts.Misplaced })
+	if at < 0 || served.Origin != facts.NoFile {
+		return
+	}
+	from, to := served.Unserved[at].File, served.Unserved[at].Instead
+	text, ok := d.read(from)
+	if !ok {
+		return
+	}
+	moved := text
+	if path.Ext(to) != ".txt" {
+		moved = textedit.Apply(text, d.parse(from, text).MoveImports(to))
+	}
+	if d.create(to, moved) {
+		d.Edits = append(d.Edits, Edit{File: from, Delete: true, Before: text, Splices: []Splice{{End: len(text)}}})
+		d.Title = "Move " + d.display(from) + " to " + d.display(to)
+		d.mustPass()
+	}
+}

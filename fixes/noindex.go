@@ -1,0 +1,141 @@
+package fixes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/crawlers"
+	"geo-lsp/analysis/directives"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/htmldoc"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/source"
+	"geo-lsp/analysis/syntax"
+	"geo-lsp/fixes/internal/htmledit"
+	"geo-lsp/fixes/internal/jsedit"
+	"geo-lsp/fixes/internal/textedit"
+)
+
+// liftNoindex plans G1.
+func liftNoindex(d *draft) {
+	var causes []source.Span
+	for _, route := range d.Routes {
+		page := d.site.Page(route)
+		for _, directive := range barsToSearch(page) {
+			if !d.require("the noindex is in the page, not in a header", !directive.Header, reason.NoindexInHeader, "%s is noindex by an X-Robots-Tag header", route) {
+				return
+			}
+			d.evidence = d.evidence.And(directive.Evidence)
+			causes = union(causes, []source.Span{directive.Cause()})
+		}
+		d.mustPass(route)
+		d.expect(d.publicPath(page), IsIndexable, "")
+	}
+	exposed := d.unlistedUnder(causes)
+	if !d.require("no unlisted route loses its noindex", len(exposed) == 0, reason.ExposesUnlistedRoute, "the same noindex covers %s, which the sitemap does not list", some(exposed)) {
+		return
+	}
+	for _, cause := range causes {
+		if isNext(d.site) {
+			d.liftInCode(cause)
+		} else {
+			d.liftInHTML(cause)
+		}
+	}
+	d.Title = "Remove noindex from " + some(d.Routes)
+}
+
+// barsToSearch returns the directives that keep a page out of search. Those addressed to other crawlers are the owner's policy.
+func barsToSearch(page *facts.Page) []facts.Directive {
+	return slices.DeleteFunc(slices.Clone(page.Directives.Value), func(directive facts.Directive) bool {
+		return !slices.ContainsFunc(crawlers.With(crawlers.Search), func(c *crawlers.Crawler) bool {
+			return directives.Find([]facts.Directive{directive}, c.Token, directives.Rule.Noindex) != nil
+		})
+	})
+}
+
+// unlistedUnder names the routes, besides the draft's own, that one of the causes keeps out of search or may do.
+func (d *draft) unlistedUnder(causes []source.Span) []string {
+	if !isNext(d.site) {
+		return nil // A static page's tags are its own.
+	}
+	var routes []string
+	for _, cause := range causes {
+		for _, page := range d.site.PagesUsing(cause.File) {
+			covered := slices.ContainsFunc(barsToSearch(page), func(bar facts.Directive) bool { return bar.Cause() == cause })
+			if (covered || !page.Directives.Known) && !slices.Contains(d.Routes, page.Path) {
+				routes = union(routes, []string{page.Path})
+			}
+		}
+	}
+	return routes
+}
+
+func (d *draft) liftInHTML(cause source.Span) {
+	text, ok := d.read(cause.File)
+	if !ok {
+		return
+	}
+	metas := htmldoc.Parse(cause.File, text).Metas
+	at := slices.IndexFunc(metas, func(tag *htmldoc.Tag) bool { return tag.Span.Start <= cause.Start && cause.End <= tag.Span.End })
+	if !d.requireLiteral("the noindex", at >= 0 && metas[at].Attr("content") != nil, cause.File) {
+		return
+	}
+	tag, content := metas[at], metas[at].Attr("content")
+	if rest := withoutNoindex(content.Value); rest != "" {
+		d.splice(cause.File, htmledit.SetValue(content, rest))
+	} else {
+		d.splice(cause.File, textedit.Remove(text, tag.Span.Start, tag.Span.End))
+	}
+}
+
+// liftInCode says `index` outright, since deleting the key would uncover whatever a layout above says.
+func (d *draft) liftInCode(cause source.Span) {
+	file := d.code(cause.File)
+	if file == nil {
+		return
+	}
+	value, parent := file.Innermost(cause, func(n, _ *syntax.Node) bool {
+		return slices.Contains([]string{"false", "string", "template_string", "object", "pair", "jsx_self_closing_element"}, n.Kind())
+	})
+	switch value.Kind() {
+	case "pair":
+		value, parent = value.Field("value").Unwrap(), value
+	case "jsx_self_closing_element":
+		parent = file.Attribute(value, "content")
+		value = parent.Child("string")
+	}
+	if value.Kind() == "object" {
+		value, parent = file.Get(value, "index"), file.Prop(value, "index")
+	}
+	content, isText := file.StringValue(value)
+	switch {
+	case value.Kind() == "false" && parent.Kind() == "pair" && file.PropName(parent) == "index":
+		d.splice(file.Path, file.Replace(value, jsedit.Code("true")))
+	case d.requireLiteral("the noindex", isText && withoutNoindex(content) != content, file.Path):
+		d.splice(file.Path, file.Replace(value, jsedit.String(cmp.Or(withoutNoindex(content), "index"))))
+	}
+}
+
+// withoutNoindex returns the content of a robots tag with all its other directives.
+func withoutNoindex(content string) string {
+	parsed := directives.Parse(content, false)
+	if !slices.ContainsFunc(parsed, directives.Rule.Noindex) {
+		return content
+	}
+	var kept []string
+	for _, rule := range parsed {
+		switch {
+		case rule.Name == "none":
+			kept = union(kept, []string{"nofollow"})
+		case !rule.Noindex():
+			kept = union(kept, []string{content[rule.Start:rule.End]})
+		}
+	}
+	separator := ", "
+	if strings.Contains(content, ",") && !strings.Contains(content, separator) {
+		separator = ","
+	}
+	return strings.Join(kept, separator)
+}

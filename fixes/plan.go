@@ -1,0 +1,231 @@
+package fixes
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/fixes/internal/jsedit"
+)
+
+// Planner plans for the findings of one snapshot, parsing each file once. It is not safe for concurrent use.
+type Planner struct {
+	snapshot *analysis.Snapshot
+	parsed   map[string]*jsedit.File
+	sites    map[*analysis.Site]*siteNotes
+}
+
+// siteNotes holds what many drafts ask about one site.
+type siteNotes struct {
+	// findings is keyed by check.
+	findings   map[string][]*analysis.Finding
+	suppressed []*analysis.Finding
+	book       *addressBook
+}
+
+func (p *Planner) notes(site *analysis.Site) *siteNotes {
+	if p.sites[site] == nil {
+		notes := &siteNotes{findings: map[string][]*analysis.Finding{}, suppressed: site.Suppressed()}
+		for _, finding := range site.Findings() {
+			notes.findings[finding.Check.Name] = append(notes.findings[finding.Check.Name], finding)
+		}
+		p.sites[site] = notes
+	}
+	return p.sites[site]
+}
+
+// NewPlanner returns a planner for a snapshot.
+func NewPlanner(snapshot *analysis.Snapshot) *Planner {
+	return &Planner{snapshot: snapshot, parsed: map[string]*jsedit.File{}, sites: map[*analysis.Site]*siteNotes{}}
+}
+
+// Plan plans for every finding of a snapshot.
+func Plan(snapshot *analysis.Snapshot) *Plans {
+	return NewPlanner(snapshot).For(snapshot.Findings()...)
+}
+
+// For plans for some findings. A change or a refusal that several of them share is listed once.
+func (p *Planner) For(findings ...*analysis.Finding) *Plans { return p.plan(findings, scope{}) }
+
+// Offers is For, but plans a variant that takes one route at a time only for the given routes.
+func (p *Planner) Offers(finding *analysis.Finding, routes []string) *Plans {
+	return p.plan([]*analysis.Finding{finding}, scope{routes: routes})
+}
+
+func (p *Planner) plan(findings []*analysis.Finding, within scope) *Plans {
+	var all collector
+	for _, finding := range findings {
+		for _, variant := range slices.Concat(variants, repairs) {
+			for _, d := range p.drafts(variant, finding, within) {
+				all.add(d.outcome())
+			}
+		}
+	}
+	return all.plans()
+}
+
+// FixesFor plans only what the engine may write for a finding. It reads no file that a fix is already ruled out for.
+func (p *Planner) FixesFor(finding *analysis.Finding) []*Fix {
+	var all collector
+	for _, variant := range variants {
+		for _, d := range p.drafts(variant, finding, scope{fixesOnly: true}) {
+			all.add(d.outcome())
+		}
+	}
+	return all.plans().Fixes
+}
+
+// Replan plans a fix again on a later snapshot. It returns nil if the same change is no longer offered.
+func Replan(snapshot *analysis.Snapshot, fix *Fix) *Fix {
+	p, within := NewPlanner(snapshot), scope{fixesOnly: true, routes: fix.Routes}
+	var all collector
+	for _, finding := range snapshot.Findings() {
+		if finding.Site != fix.Site || !within.covers(finding.Routes) {
+			continue
+		}
+		for _, d := range p.drafts(fix.Variant, finding, within) {
+			all.add(d.outcome())
+		}
+	}
+	all.plans()
+	return all.fixes[fix.ID]
+}
+
+// ClassOf says who may resolve a finding, given the fixes offered for it.
+func ClassOf(finding *analysis.Finding, offered []*Fix) rules.Class {
+	switch {
+	case slices.ContainsFunc(offered, func(f *Fix) bool { return f.Class == rules.Safe }):
+		return rules.Safe
+	case len(offered) > 0:
+		return rules.Guarded
+	}
+	return finding.Check.Class
+}
+
+// scope limits the work of planning.
+type scope struct {
+	fixesOnly bool
+	// routes, if any, are the only ones of interest.
+	routes []string
+}
+
+func (s scope) covers(routes []string) bool {
+	return len(s.routes) == 0 || len(routes) == 0 ||
+		slices.ContainsFunc(s.routes, func(route string) bool { return slices.Contains(routes, route) })
+}
+
+// drafts tries a variant on a finding: once, or once for each of its routes.
+func (p *Planner) drafts(variant *Variant, finding *analysis.Finding, within scope) []*draft {
+	if !slices.Contains(variant.Checks, finding.Check.Name) {
+		return nil
+	}
+	at := slices.IndexFunc(p.snapshot.Sites, func(s *analysis.Site) bool { return s.Facts.Root == finding.Site })
+	if at < 0 || variant.applies != nil && !variant.applies(p.snapshot.Sites[at]) {
+		return nil
+	}
+	groups := [][]string{finding.Routes}
+	if variant.perRoute && len(finding.Routes) > 0 {
+		groups = slices.DeleteFunc(slices.Collect(slices.Chunk(finding.Routes, 1)), func(route []string) bool { return !within.covers(route) })
+	}
+	var drafts []*draft
+	for _, routes := range groups {
+		d := newDraft(p, p.snapshot.Sites[at], variant, finding, routes)
+		d.fixesOnly = within.fixesOnly
+		variant.plan(d)
+		drafts = append(drafts, d)
+	}
+	return drafts
+}
+
+// collector merges equal changes, and refusals of one variant for one reason.
+type collector struct {
+	Plans
+	fixes    map[string]*Fix
+	refusals map[string]*Blocked
+	// wordings holds the different messages of each merged refusal.
+	wordings map[*Blocked]map[string]bool
+}
+
+func (c *collector) add(fix *Fix, blocked *Blocked) {
+	if c.fixes == nil {
+		c.fixes, c.refusals, c.wordings = map[string]*Fix{}, map[string]*Blocked{}, map[*Blocked]map[string]bool{}
+	}
+	if fix != nil {
+		c.addFix(fix)
+	}
+	if blocked != nil {
+		c.addRefusal(blocked)
+	}
+}
+
+func (c *collector) addFix(fix *Fix) {
+	if same := c.fixes[fix.ID]; same != nil {
+		same.absorb(&fix.Offer)
+		same.MustPass, same.Expect = union(same.MustPass, fix.MustPass), union(same.Expect, fix.Expect)
+		return
+	}
+	c.fixes[fix.ID] = fix
+	if fix.Class == rules.Contextual {
+		c.Suggestions = append(c.Suggestions, fix)
+	} else {
+		c.Fixes = append(c.Fixes, fix)
+	}
+}
+
+func (c *collector) addRefusal(blocked *Blocked) {
+	key := fmt.Sprint(blocked.Variant.ID, " ", blocked.Site, " ", blocked.Reason.Code, blocked.Reason.Advice, blocked.Candidates)
+	first := c.refusals[key]
+	if first == nil {
+		first = blocked
+		c.refusals[key], c.wordings[first] = first, map[string]bool{}
+		c.Blocked = append(c.Blocked, first)
+	} else {
+		first.absorb(&blocked.Offer)
+	}
+	c.wordings[first][blocked.Reason.Message] = true
+}
+
+// plans puts everything in the order of the variant table, site by site.
+func (c *collector) plans() *Plans {
+	for _, blocked := range c.Blocked {
+		if others := len(c.wordings[blocked]) - 1; others > 0 {
+			summary := *blocked.Reason
+			summary.Message += fmt.Sprintf(" (and %d more like it)", others)
+			blocked.Reason = &summary
+		}
+		blocked.tidy()
+	}
+	for _, fix := range c.fixes {
+		fix.tidy()
+	}
+	table := slices.Concat(variants, repairs)
+	order := func(a, b *Offer) int {
+		return cmp.Or(strings.Compare(a.Site, b.Site), slices.Index(table, a.Variant)-slices.Index(table, b.Variant))
+	}
+	slices.SortStableFunc(c.Fixes, func(a, b *Fix) int { return order(&a.Offer, &b.Offer) })
+	slices.SortStableFunc(c.Suggestions, func(a, b *Fix) int { return order(&a.Offer, &b.Offer) })
+	slices.SortStableFunc(c.Blocked, func(a, b *Blocked) int { return order(&a.Offer, &b.Offer) })
+	return &c.Plans
+}
+
+func (o *Offer) absorb(other *Offer) {
+	o.Findings, o.Routes = append(o.Findings, other.Findings...), append(o.Routes, other.Routes...)
+}
+
+func (o *Offer) tidy() {
+	slices.Sort(o.Findings)
+	slices.Sort(o.Routes)
+	o.Findings, o.Routes = slices.Compact(o.Findings), slices.Compact(o.Routes)
+}
+
+func union[T comparable](first, second []T) []T {
+	for _, item := range second {
+		if !slices.Contains(first, item) {
+			first = append(first, item)
+		}
+	}
+	return first
+}
