@@ -23,10 +23,10 @@ type ignoreComment struct {
 	opensFile bool
 }
 
-// ignorePattern matches a line that holds only such a comment, in the syntax of
-// JavaScript, JSX and MDX, HTML and XML, or robots.txt.
+// ignorePattern matches such a comment in the syntax of JavaScript, JSX and MDX, HTML and XML,
+// or robots.txt. It ends its line, and no quote opens it: then it would be a string.
 var ignorePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?://+|\{?\s*/\*+|<!--|#+)\s*(` + ignoreMarker +
+	return regexp.MustCompile(`(?:^|[\s>])(?://+|\{?\s*/\*+|<!--|#+)\s*(` + ignoreMarker +
 		`(?:\s+([^\s:]*)\s*:?\s*(.*?)(?:[\s,;]*\(?(?i:expires):?\s+(\d{4}-\d\d-\d\d)\)?)?)?)\s*(?:\*+/\s*\}?|-->)?\s*$`)
 })
 
@@ -36,20 +36,22 @@ func readIgnoreComments(v *index.View, name string) []ignoreComment {
 		return nil
 	}
 	var comments []ignoreComment
-	// Comments on lines in a row all speak for the line after the last.
+	// Comments alone on lines in a row all speak for the line after the last.
 	waiting, opensFile := 0, true
 	lines := file.Lines()
 	for line := 1; line <= lines.Count(); line++ {
 		text, start := lines.Text(line), lines.Start(line)
-		if comment, ok := parseIgnoreComment(text, source.Span{File: name, Start: start}); ok {
+		comment, found := parseIgnoreComment(text, source.Span{File: name, Start: start})
+		if !found || strings.Trim(text[:comment.span.Start-start], " \t{/*<!-#") != "" {
+			for ; waiting < len(comments); waiting++ {
+				comments[waiting].lineStart, comments[waiting].lineEnd = start, start+len(text)
+			}
+			opensFile = false
+		}
+		if found {
 			comment.opensFile = opensFile
 			comments = append(comments, comment)
-			continue
 		}
-		for ; waiting < len(comments); waiting++ {
-			comments[waiting].lineStart, comments[waiting].lineEnd = start, start+len(text)
-		}
-		opensFile = false
 	}
 	return comments
 }

@@ -166,7 +166,8 @@ func (v verdict) absorbs(other verdict) bool {
 
 func (j *judging) fail(check *rules.Check, result rules.Result, routes []string) {
 	result.Routes = routes
-	if result.Span().IsZero() {
+	// No editor shows a finding in a file that does not exist.
+	if result.Span().IsZero() || !j.view.IsFile(result.Span().File) {
 		anchor := facts.Step{Span: j.Facts().Anchor, Note: "the site"}
 		result.Evidence.Steps = append([]facts.Step{anchor}, result.Evidence.Steps...)
 	}

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strings"
 
 	"geo-lsp/analysis/config"
 	"geo-lsp/analysis/rules"
@@ -25,7 +26,9 @@ func severityOf(cfg *config.Config, check *rules.Check) (severity rules.Severity
 	return check.Severity, true
 }
 
-func names(name string, check *rules.Check) bool { return name == check.Name || name == check.Rule }
+func names(name string, check *rules.Check) bool {
+	return strings.EqualFold(name, check.Name) || strings.EqualFold(name, check.Rule)
+}
 
 // expired compares dates written as 2027-06-01. A suppression holds through its last day.
 func expired(lastDay, today string) bool { return lastDay != "" && lastDay < today }

@@ -1,6 +1,9 @@
 package index
 
 import (
+	"context"
+
+	"geo-lsp/analysis/internal/parallel"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/source"
 )
@@ -98,6 +101,12 @@ func (q Query[V]) Get(v *View, key string) V {
 		panic(n.panicked)
 	}
 	return typed[V](n.value)
+}
+
+// Prefetch computes the results for many keys on every core, for a caller that is about to Get them one by one.
+func (q Query[V]) Prefetch(v *View, keys []string) {
+	// A query cannot stop halfway, since its result is kept.
+	_, _ = parallel.Map(context.Background(), keys, func(key string) *node { return v.index.run(nodeKey{q.kind, key}) })
 }
 
 // Forgotten returns the keys of a watched query that changes have invalidated since the last call.

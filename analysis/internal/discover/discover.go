@@ -64,6 +64,9 @@ func (s *search) within(folder walk.Folder, reach scope) []Site {
 	if !isStart && (p.isLibrary() || p.isDesktopApp() && framework == "") {
 		framework, reach.pages = "", -1
 	}
+	if p.has(config.FileName) {
+		reach.pages = max(reach.pages, 0)
+	}
 	if framework == "" && reach.pages >= 0 && hasDocument(p, folder, isHomePage) {
 		framework = facts.Static
 	}
@@ -154,7 +157,7 @@ func (s *search) hasDocumentBelow(dir string) (found bool) {
 }
 
 // standsAlone reports whether the folder is a project of its own, and so no part of a static site around it.
-func (p project) standsAlone() bool { return p.framework() != "" }
+func (p project) standsAlone() bool { return p.framework() != "" || p.has(config.FileName) }
 
 // declared applies the `framework` setting. One inherited from the repository's file applies only where it can.
 func (p project) declared(cfg *config.Config, detected facts.Framework) facts.Framework {

@@ -74,6 +74,7 @@ func TestSites(t *testing.T) {
 		{"declared Next.js", "", `geo.config.json={"framework":"nextjs-app"} app/page.tsx`, ".:nextjs-app"},
 		{"declared above the site", "", `geo.config.json={"framework":"static"} public/index.html`, "public:static"},
 		{"declared for a monorepo", "", `geo.config.json={"framework":"nextjs-app"} a/package.json=next a/app/page.tsx b/index.html`, "a:nextjs-app b:static"},
+		{"settings mark a site in a site", "", "index.html help/geo.config.json={} help/index.html", ".:static help:static"},
 		{"settings alone make no site", "", "geo.config.json={}", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
