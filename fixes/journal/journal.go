@@ -46,15 +46,23 @@ type Journal struct {
 	torn bool
 }
 
-// NewID returns a run id for this moment.
-func NewID() string {
+const idLayout = "20060102-150405"
+
+// newID returns a run id for this moment. The lock keeps two runs from beginning in one microsecond.
+func newID() string {
 	now := time.Now().UTC()
-	return fmt.Sprintf("%s-%06d", now.Format("20060102-150405"), now.Nanosecond()/1000)
+	return fmt.Sprintf("%s-%06d", now.Format(idLayout), now.Nanosecond()/1000)
+}
+
+// StartOf returns the time at which a run began.
+func StartOf(id string) time.Time {
+	start, _ := time.Parse(idLayout, id[:min(len(id), len(idLayout))]) // A foreign id gives the zero time.
+	return start
 }
 
 // Begin starts a run. Nothing is stored until its first write.
 func (s *Store) Begin() *Journal {
-	return &Journal{ID: NewID(), store: s, record: record{Version: recordVersion, State: Open, Folders: []string{}}}
+	return &Journal{ID: newID(), store: s, record: record{Version: recordVersion, State: Open, Folders: []string{}}}
 }
 
 // Started reports whether the run has set out to write anything.

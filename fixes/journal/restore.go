@@ -21,7 +21,7 @@ func (s *Store) Recover() ([]Recovery, error) {
 	if err != nil {
 		return nil, err
 	}
-	var recoveries []Recovery
+	recoveries := []Recovery{}
 	for _, id := range ids {
 		j, err := s.reopen(id)
 		if err != nil {
@@ -36,21 +36,21 @@ func (s *Store) Recover() ([]Recovery, error) {
 	return recoveries, nil
 }
 
-// Rollback makes the files of a finished run as they were before it, and lists
-// them. If any has been changed since, it does nothing.
-func (s *Store) Rollback(id string) ([]string, error) {
+// Rollback makes the files of a finished run as they were before it.
+// If any has been changed since, it does nothing.
+func (s *Store) Rollback(id string) error {
 	j, err := s.reopen(id)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if j.State != Finished {
-		return nil, reason.Errorf(reason.AlreadyRolledBack, "run %s has already been undone", id)
+		return reason.Errorf(reason.AlreadyRolledBack, "run %s has already been undone", id)
 	}
 	j.Files = slices.DeleteFunc(j.Files, func(file *entry) bool { return file.left() == file.Original })
 	var edited []string
 	for _, file := range j.Files {
 		if _, err := j.original(file); err != nil {
-			return nil, err
+			return err
 		}
 		if s.digestAt(file.Path) != file.left() {
 			edited = append(edited, file.Path)
@@ -59,15 +59,15 @@ func (s *Store) Rollback(id string) ([]string, error) {
 	if len(edited) > 0 {
 		refusal := reason.Errorf(reason.FileEdited, "%s changed after run %s, so nothing was rolled back", strings.Join(edited, ", "), id)
 		refusal.Advice = "Undo the later change first (roll later runs back, newest first), or revert the fix by hand."
-		return nil, refusal
+		return refusal
 	}
 	// From here on, a rollback that dies is completed by the next run.
 	j.State = Undoing
 	if err := j.save(); err != nil {
-		return nil, err
+		return err
 	}
-	recovery, err := j.restore()
-	return recovery.Restored, err
+	_, err = j.restore()
+	return err
 }
 
 func (s *Store) reopen(id string) (*Journal, error) {

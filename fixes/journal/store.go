@@ -40,11 +40,15 @@ type Store struct {
 // Lock opens the store of the repository at an absolute folder, or refuses if
 // another run has it. The system releases the lock of a process that dies.
 func Lock(dir string) (*Store, error) {
-	root, err := os.OpenRoot(dir)
+	realDir, err := filepath.EvalSymlinks(dir)
 	if err != nil {
 		return nil, writeFailed(dir, err)
 	}
-	s := &Store{root: root, lock: flock.New(filepath.Join(dir, lockFile)), beforeStep: func() error { return nil }}
+	root, err := os.OpenRoot(realDir)
+	if err != nil {
+		return nil, writeFailed(dir, err)
+	}
+	s := &Store{root: root, lock: flock.New(filepath.Join(realDir, lockFile)), beforeStep: func() error { return nil }}
 	if err := s.acquire(); err != nil {
 		s.Close()
 		return nil, err
@@ -78,7 +82,7 @@ func (s *Store) Close() {
 	_ = s.root.Close()
 }
 
-// Root returns the repository's absolute folder.
+// Root returns the repository's absolute folder, with symbolic links followed.
 func (s *Store) Root() string { return s.root.Name() }
 
 // Save replaces one of geo-lsp's own files, whose name starts with Dir, in one step.

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"geo-lsp/analysis/reason"
 )
@@ -20,19 +21,8 @@ import (
 // Repo is a git working tree.
 type Repo struct {
 	// Dir is its top folder.
-	Dir string
-	// settings override the configuration, as pairs of key and value.
-	settings [][2]string
-}
-
-var inertSettings = [][2]string{
-	{"core.fsmonitor", "false"},
-	{"core.hooksPath", os.DevNull},
-	{"core.alternateRefsCommand", "true"},
-	{"protocol.ext.allow", "never"},
-	{"submodule.recurse", "false"},
-	{"gc.auto", "0"},
-	{"maintenance.auto", "false"},
+	Dir      string
+	settings []setting
 }
 
 // Open returns the repository whose top folder is dir, or nil if there is none.
@@ -41,20 +31,11 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		return nil, nil
 	}
 	r := &Repo{Dir: dir, settings: slices.Clone(inertSettings)}
-	listing, err := r.run(ctx, "config", "--list", "--name-only", "--show-scope", "-z")
+	listing, err := r.run(ctx, "config", "--list", "--show-scope", "-z")
 	if err != nil {
 		return nil, err
 	}
-	// Filters have names of the repository's choosing. The user's own, such as Git LFS, stay.
-	for pair := range slices.Chunk(split(listing), 2) {
-		scope, key := pair[0], pair[len(pair)-1]
-		if (scope == "local" || scope == "worktree") && strings.HasPrefix(key, "filter.") {
-			driver := key[:strings.LastIndexByte(key, '.')]
-			r.settings = append(r.settings, [][2]string{
-				{driver + ".clean", ""}, {driver + ".smudge", ""}, {driver + ".process", ""}, {driver + ".required", "false"},
-			}...)
-		}
-	}
+	r.settings = append(r.settings, disarm(listing)...)
 	return r, nil
 }
 
@@ -106,9 +87,15 @@ func (r *Repo) ask(ctx context.Context, args ...string) string {
 }
 
 func (r *Repo) run(ctx context.Context, args ...string) (string, error) {
+	return r.feed(ctx, "", nil, args...)
+}
+
+// feed runs git with an input and further environment variables.
+func (r *Repo) feed(ctx context.Context, input string, env []string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "--literal-pathspecs"}, args...)...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stderr = r.Dir, r.Environ(), &stderr
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = r.Dir, append(r.Environ(), env...), strings.NewReader(input), &stderr
+	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
 	if ctx.Err() != nil {
 		return "", ctx.Err()
@@ -131,8 +118,8 @@ func (r *Repo) Environ() []string {
 	})
 	count := 0
 	_, _ = fmt.Sscan(os.Getenv("GIT_CONFIG_COUNT"), &count) // The caller's own overrides stay in force.
-	for _, setting := range r.settings {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, setting[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, setting[1]))
+	for _, s := range r.settings {
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, s.value))
 		count++
 	}
 	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", count), "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1")

@@ -6,6 +6,7 @@
 package proc
 
 import (
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -23,6 +24,17 @@ type Exit struct {
 	Code int
 	// Failure says why the command could not be run, and is "" if it ran.
 	Failure string
+}
+
+// String completes a sentence that starts with the command.
+func (e Exit) String() string {
+	switch {
+	case e.Failure != "":
+		return "could not start: " + e.Failure
+	case e.Code < 0:
+		return "was ended by a signal"
+	}
+	return "exited " + strconv.Itoa(e.Code)
 }
 
 // Process is a command with all that it has started.
@@ -49,6 +61,16 @@ func Start(spec Spec) *Process {
 
 // Done is closed once the command has exited and the rest of its processes have been ended.
 func (p *Process) Done() <-chan struct{} { return p.done }
+
+// Exited reports whether Done is closed.
+func (p *Process) Exited() bool {
+	select {
+	case <-p.done:
+		return true
+	default:
+		return false
+	}
+}
 
 // Stop ends whatever still runs, and waits until it is gone.
 func (p *Process) Stop() Exit {

@@ -1,0 +1,69 @@
+// Package worktree looks at a working tree as a command sees it, ignored files
+// included: it notices what a command changes, and makes a copy for one to run in.
+package worktree
+
+import (
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// unowned lists the folders that hold no file of the project's own: git's, geo-lsp's and Next.js's build cache.
+var unowned = []string{".git", ".geo", ".next"}
+
+const packagesDir = "node_modules"
+
+// State is the size and time of each file at one moment.
+type State struct {
+	root   string
+	stamps map[string]stamp
+}
+
+type stamp struct {
+	size     int64
+	modified time.Time
+	mode     fs.FileMode
+}
+
+// Survey records the state of the files under root, leaving out installed packages.
+func Survey(root string) State {
+	state := State{root, map[string]stamp{}}
+	// What cannot be read is left out of every survey alike, so the walk has no error to give.
+	_ = filepath.WalkDir(root, func(name string, entry fs.DirEntry, _ error) error {
+		switch {
+		case entry == nil || name == root:
+		case entry.IsDir() && (entry.Name() == packagesDir || slices.Contains(unowned, entry.Name())):
+			return filepath.SkipDir
+		case !entry.IsDir():
+			if info, err := entry.Info(); err == nil {
+				state.stamps[relative(root, name)] = stamp{info.Size(), info.ModTime(), info.Mode()}
+			}
+		}
+		return nil
+	})
+	return state
+}
+
+// Changed lists the files that have been written, created or deleted since the survey.
+func (s State) Changed() []string {
+	now := Survey(s.root).stamps
+	var changed []string
+	for name, is := range now {
+		if was, ok := s.stamps[name]; !ok || was != is {
+			changed = append(changed, name)
+		}
+	}
+	for name := range s.stamps {
+		if _, ok := now[name]; !ok {
+			changed = append(changed, name)
+		}
+	}
+	slices.Sort(changed)
+	return changed
+}
+
+func relative(root, name string) string {
+	rel, _ := filepath.Rel(root, name) // Both are absolute.
+	return filepath.ToSlash(rel)
+}
