@@ -24,12 +24,14 @@ func parse(name, text string) (*hujson.Value, *Error) {
 	if !utf8.ValidString(text) {
 		return fail(strings.IndexRune(text, utf8.RuneError), "this text is not UTF-8; save the file as UTF-8")
 	}
-	if body := strings.TrimPrefix(text, source.BOM); hujson.Extra(strings.ReplaceAll(body, "\r", "\n") + "\n").IsValid() {
+	// The parser does not take a lone CR as the end of a comment. No offset moves.
+	input := strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
+	if hujson.Extra(strings.TrimPrefix(input, source.BOM) + "\n").IsValid() {
 		return nil, nil
 	}
-	root, err := jsonc.Parse(text)
+	root, err := jsonc.Parse(input)
 	if err != nil {
-		offset, message := explainSyntax(text, err)
+		offset, message := explainSyntax(input, err)
 		return fail(offset, "not valid JSON: "+message)
 	}
 	if root.Value.Kind() != '{' {

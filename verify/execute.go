@@ -1,0 +1,203 @@
+package verify
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/fixes"
+	"geo-lsp/fixes/journal"
+)
+
+// Execute writes the fixes and verifies them, undoing each that fails. The
+// guards and the fixes are looked at anew first, as the files may have changed
+// while the questions were open. An error is a refusal: no fix was left on disk
+// for the user to keep.
+//
+// Cancelling ctx ends every process of the run. Fixes already written then stay as applied_unverified.
+func (p *Pending) Execute(ctx context.Context, consent Consent, progress func(Event)) (*Run, error) {
+	// Asking before taking the lock keeps a refusal from leaving even a .geo folder behind.
+	if err := p.refusal(consent); err != nil {
+		return nil, err
+	}
+	store, recovered, err := lockAndRecover(p.snap.Files.Root())
+	if err != nil {
+		return nil, err
+	}
+	defer store.Close()
+	runner := NewRunner(store, consent, progress)
+	for _, recovery := range recovered {
+		runner.progress(Event{Message: "restored the files of interrupted run " + recovery.RunID, Written: recovery.Restored})
+	}
+	now := *p
+	if err := now.findGuards(ctx); err != nil {
+		return nil, err
+	}
+	if err := now.refusal(consent); err != nil {
+		return nil, err
+	}
+	e, err := begin(ctx, runner, p.snap, p.Fixes)
+	if err != nil {
+		return nil, err
+	}
+	e.run.Recovered = recovered
+	return e.complete(ctx)
+}
+
+// execution is a run at work.
+type execution struct {
+	*Runner
+	run     *Run
+	journal *journal.Journal
+	// workspace is the run's own, so it sees the disk and no editor's buffers.
+	workspace *analysis.Workspace
+	// first is the disk before the run, and snap the disk now.
+	first, snap *analysis.Snapshot
+	// standings holds that of each site before the run, by root.
+	standings map[string]Standing
+	items     []*item
+	// applied lists the items that are on disk, in the order written.
+	applied []*item
+}
+
+// item is one fix on its way through a run.
+type item struct {
+	*Result
+	// fix is the latest plan with the approved id.
+	fix *fixes.Fix
+	// errsAnyway is set once the fix's pages are known to answer with an error without it too.
+	errsAnyway bool
+}
+
+func (it *item) note(c Check) {
+	if len(it.Checks) == 0 {
+		for level := fixes.V1; level <= fixes.V4; level++ {
+			it.Checks = append(it.Checks, Check{Level: level.String(), Result: NotRun})
+		}
+	}
+	it.Checks[slices.IndexFunc(it.Checks, func(old Check) bool { return old.Level == c.Level })] = c
+}
+
+func (it *item) failure() (Check, bool) {
+	if i := slices.IndexFunc(it.Checks, func(c Check) bool { return c.Result == Fail }); i >= 0 {
+		return it.Checks[i], true
+	}
+	return Check{}, false
+}
+
+func (c Check) asError() *reason.Error { return &reason.Error{Code: c.Reason, Message: c.Detail} }
+
+func begin(ctx context.Context, runner *Runner, planned *analysis.Snapshot, chosen []*fixes.Fix) (*execution, error) {
+	workspace, err := analysis.Open(planned.Files.Abs(planned.Dir))
+	if err != nil {
+		return nil, err
+	}
+	snap, err := workspace.Analyze(ctx)
+	if err != nil {
+		return nil, err
+	}
+	j := runner.store.Begin()
+	e := &execution{
+		Runner: runner, run: newRun(j.ID), journal: j,
+		workspace: workspace, first: snap, snap: snap, standings: map[string]Standing{},
+	}
+	for _, site := range snap.Sites {
+		e.standings[site.Facts.Root] = StandingOf(site)
+	}
+	for _, fix := range chosen {
+		it := &item{Result: NewResult(planned, fix), fix: fix}
+		e.items, e.run.Results = append(e.items, it), append(e.run.Results, it.Result)
+	}
+	return e, nil
+}
+
+func (e *execution) complete(ctx context.Context) (*Run, error) {
+	stopped := e.applyAndVerify(ctx)
+	for _, it := range e.items {
+		e.conclude(it, stopped)
+		it.Remediation = strings.ReplaceAll(it.Remediation, "RUN_ID", e.run.ID)
+	}
+	e.run.Activity = e.Activity
+	if e.journal.Started() {
+		// The record comes first: a run counts as finished only once it can be shown and rolled back.
+		if err := saveRun(e.store, e.run); err != nil {
+			return nil, errors.Join(err, e.abandon())
+		}
+	}
+	if err := e.journal.Finish(); err != nil {
+		return nil, errors.Join(err, e.abandon())
+	}
+	if len(e.items) > 0 && e.run.Count(Skipped) == len(e.items) {
+		return nil, &reason.Error{Code: e.items[0].Reason, Message: e.items[0].Message, Advice: e.items[0].Remediation}
+	}
+	e.run.State = journal.Finished
+	return e.run, nil
+}
+
+// abandon restores the files of a run that could not be recorded. If that fails too, the next run does it.
+func (e *execution) abandon() error {
+	recovered, err := e.store.Recover()
+	for _, recovery := range recovered {
+		e.progress(Event{Message: "restored the files", Written: recovery.Restored})
+	}
+	return err
+}
+
+// applyAndVerify returns what stopped it early, if anything did.
+func (e *execution) applyAndVerify(ctx context.Context) error {
+	for _, it := range e.items {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := e.apply(ctx, it); err != nil {
+			return err
+		}
+	}
+	// Undoing a fix is a write, so the others start over, until a whole round leaves the disk alone.
+	for len(e.applied) > 0 {
+		before := e.snap
+		for _, level := range []func(context.Context) error{e.rescan, e.runCommands, e.observe} {
+			if err := level(ctx); err != nil {
+				return err
+			}
+			if e.snap != before {
+				break
+			}
+		}
+		if e.snap == before {
+			break
+		}
+	}
+	return nil
+}
+
+// conclude gives an item its outcome, unless it already has one.
+func (e *execution) conclude(it *item, stopped error) {
+	why := reason.Errorf(reason.Cancelled, "the run was cancelled")
+	if stopped != nil && !errors.Is(stopped, context.Canceled) {
+		why = reason.Of(stopped)
+	}
+	failure, failed := it.failure()
+	switch onDisk := slices.Contains(e.applied, it); {
+	case it.Outcome != Planned:
+	case len(it.Checks) == 0:
+		it.Conclude(Skipped, why)
+	case !onDisk && failed:
+		it.Conclude(RolledBack, failure.asError())
+	case !onDisk:
+		it.Conclude(RolledBack, why)
+	case failed:
+		it.Conclude(AppliedUnverified, reason.Errorf(why.Code, "%s failed (%s), but the fix could not be undone: %s", failure.Level, failure.Detail, why.Message))
+	case stopped != nil:
+		it.Conclude(AppliedUnverified, why)
+	case slices.ContainsFunc(it.Files, e.journal.Edited):
+		it.Conclude(AppliedUnverified, reason.Errorf(reason.FileEdited, "%s changed while the fix was being verified", Brief(it.Files)))
+	case it.Checks[it.fix.Needs-fixes.V1].Result != Pass:
+		it.Conclude(AppliedUnverified, it.Checks[it.fix.Needs-fixes.V1].asError())
+	default:
+		it.Outcome = Verified
+	}
+}

@@ -1,0 +1,218 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/remote"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/fixes"
+)
+
+// Claim is what a change must show on a served site.
+type Claim struct {
+	// Expect lists the planned values. Each one's path must answer 200.
+	Expect []fixes.Expectation
+	// MustPass lists the subjects that must not fail on the responses.
+	MustPass []analysis.Subject
+	// FollowLinks also fetches what the pages link to.
+	FollowLinks bool
+}
+
+// Observation is the evidence of V4 for one claim.
+type Observation struct {
+	Check
+	Freshness Freshness
+	// Served is the site as it was observed, or nil if no server answered.
+	Served *analysis.Site
+	// statuses holds that of each path asked about, or 0 if no answer came.
+	statuses map[string]int
+	// errors lists the paths whose status is a failure only if they answer without the change.
+	errors []string
+}
+
+// Observe is V4: it serves a site once, judges each claim on the responses, and
+// ends the server. Against a server that the user runs, nothing passes or fails.
+func (r *Runner) Observe(ctx context.Context, site *analysis.Site, claims ...Claim) []Observation {
+	observations := make([]Observation, len(claims))
+	served, why := r.look(ctx, site, claims)
+	for i, claim := range claims {
+		switch {
+		case why != nil:
+			observations[i] = Observation{Check: check(fixes.V4, NotRun, why.Code, "%s", why.Message), Freshness: Unconfirmed}
+		case r.consent.URL != "":
+			seen := judgeClaim(served, claim)
+			observations[i] = Observation{Freshness: Unconfirmed, Served: served, Check: check(fixes.V4, NotRun, reason.FreshnessUnconfirmed,
+				"observed on %s, which may run old code: %s", r.consent.URL, seen.Detail)}
+		default:
+			observations[i] = judgeClaim(served, claim)
+		}
+	}
+	return observations
+}
+
+func (r *Runner) look(ctx context.Context, site *analysis.Site, claims []Claim) (*analysis.Site, *reason.Error) {
+	s, why := r.serve(ctx, site)
+	if why != nil {
+		return nil, why
+	}
+	defer s.stop()
+	r.say(fixes.V4, "requesting the affected URLs%s", r.circumstance)
+	options := requestsFor(site, claims)
+	options.Progress = func(p remote.Progress) { r.say(fixes.V4, "fetched %s (%d of %d)", p.Path, p.Done, p.Total) }
+	var served *analysis.Site
+	responses, err := remote.Observe(ctx, s.url, options)
+	if err == nil {
+		served, err = analysis.Judge(ctx, responses, site.Config)
+	}
+	switch {
+	case err != nil:
+		return nil, unavailable(ctx, reason.ServeNotReady, "%v", err)
+	case s.own != nil && s.own.Exited():
+		// The answers may then have come from something else.
+		return nil, unavailable(ctx, reason.ServeNotReady, "the serve command %s while it was being observed", s.own.Stop())
+	}
+	return served, nil
+}
+
+// requestsFor names the pages to fetch. The crawler files and each page's canonical target always come with them.
+func requestsFor(site *analysis.Site, claims []Claim) remote.Options {
+	options := remote.Options{Origin: site.Config.Site.Origin, CleanURLs: site.Facts.Framework == facts.Static}
+	for _, claim := range claims {
+		for _, expectation := range claim.Expect {
+			if expectation.IsPage() {
+				options.Paths = append(options.Paths, expectation.Path)
+			}
+		}
+		options.Links = options.Links || claim.FollowLinks
+	}
+	options.Paths = sorted(options.Paths)
+	return options
+}
+
+// judgeClaim returns the gravest result of a claim's parts.
+func judgeClaim(served *analysis.Site, claim Claim) Observation {
+	seen := Observation{Freshness: StartedAfterWrite, Served: served, statuses: map[string]int{}}
+	var results []Check
+	for _, expectation := range claim.Expect {
+		results = append(results, seen.judgeExpectation(expectation))
+	}
+	// A rule that fails on an error page or a login page says nothing about the change.
+	if !slices.ContainsFunc(results, func(c Check) bool { return c.Result != Pass }) {
+		results = append(results, judgeRules(served, claim)...)
+	}
+	for _, verdict := range []Verdict{Fail, NotRun} {
+		if i := slices.IndexFunc(results, func(c Check) bool { return c.Result == verdict }); i >= 0 {
+			seen.Check = results[i]
+			return seen
+		}
+	}
+	if len(seen.statuses) == 0 {
+		seen.Check = check(fixes.V4, NotRun, reason.NoRuntimeEvidence, "there is no URL to request")
+		return seen
+	}
+	seen.Check = check(fixes.V4, Pass, "", "%s answered 200 with the planned value", Brief(slices.Sorted(maps.Keys(seen.statuses))))
+	return seen
+}
+
+func (o *Observation) judgeExpectation(expectation fixes.Expectation) Check {
+	path := expectation.Path
+	if unusable, ok := o.judgeStatus(path, expectation.IsPage()); !ok {
+		return unusable
+	}
+	switch verdict, detail := expectation.Check(o.Served); {
+	case verdict == rules.Fail:
+		return check(fixes.V4, Fail, reason.NotServed, "%s", detail)
+	case verdict != rules.Pass:
+		return check(fixes.V4, NotRun, reason.NoRuntimeEvidence, "%s", detail)
+	case expectation.Aspect == fixes.HasCanonical:
+		return judgeCanonical(o.Served, path)
+	}
+	return Check{Result: Pass}
+}
+
+// judgeStatus reports whether a path answered 200 and, if it did not, what that shows.
+func (o *Observation) judgeStatus(path string, isPage bool) (unusable Check, ok bool) {
+	page := o.Served.Page(path)
+	status, location := page.Status, page.Location
+	if !isPage {
+		resource := o.Served.Resource(path)
+		status, location = resource.Status, resource.Location
+	}
+	o.statuses[path] = status.Value
+	switch code := status.Value; {
+	case !status.Known:
+		return check(fixes.V4, NotRun, reason.NoRuntimeEvidence, "%s gave no usable answer%s", path, because(status.Doubts)), false
+	case location != "":
+		return check(fixes.V4, NotRun, reason.NoRuntimeEvidence, "%s redirects to %s", path, location), false
+	case code == http.StatusOK:
+		return Check{}, true
+	case code == http.StatusNotFound && !isPage:
+		return check(fixes.V4, Fail, reason.NotServed, "%s answered %d", path, code), false
+	case code == http.StatusNotFound, code >= http.StatusInternalServerError:
+		o.errors = append(o.errors, path)
+	}
+	return check(fixes.V4, NotRun, reason.NoRuntimeEvidence, "%s answered %d", path, status.Value), false
+}
+
+// judgeCanonical requires that a page names one URL only, and that this answers 200 and is indexable.
+func judgeCanonical(served *analysis.Site, path string) Check {
+	page := served.Page(path)
+	for _, rival := range page.RivalCanonicals {
+		if rival.Value != page.Canonical.Value {
+			return check(fixes.V4, Fail, reason.NotServed, "%s also has the canonical %s", path, rival.Value)
+		}
+	}
+	switch target := served.Page(rules.Locate(served.Facts, page.Canonical.Value, path).Path); {
+	case !target.Status.Known || !target.Noindex.Known && target.Status.Value == http.StatusOK:
+		return check(fixes.V4, NotRun, reason.NoRuntimeEvidence, "the canonical target %s gave no usable answer", target.Path)
+	case target.Status.Value != http.StatusOK:
+		return check(fixes.V4, Fail, reason.NotServed, "the canonical target %s answers %d", target.Path, target.Status.Value)
+	case target.Noindex.Value:
+		return check(fixes.V4, Fail, reason.NotServed, "the canonical target %s is noindex", target.Path)
+	}
+	return Check{Result: Pass}
+}
+
+// judgeRules runs the checks of V2 on the responses. Only a failure counts, as some checks need source.
+func judgeRules(served *analysis.Site, claim Claim) (failures []Check) {
+	verdicts := served.Verdicts()
+	for _, subject := range claim.MustPass {
+		if verdicts[subject].Verdict != rules.Fail {
+			continue
+		}
+		detail := fmt.Sprintf("%s fails for %s", subject.Check, cmp.Or(subject.Route, "the site"))
+		for _, finding := range served.Findings() {
+			if finding.Check.Name == subject.Check && (subject.Route == "" || slices.Contains(finding.Routes, subject.Route)) {
+				detail = describe(finding)
+			}
+		}
+		failures = append(failures, check(fixes.V4, Fail, reason.NotServed, "on the responses, %s", detail))
+	}
+	return failures
+}
+
+// against turns an error into a failure if a server without the change answers that path.
+func (o Observation) against(control Observation) Check {
+	for _, path := range o.errors {
+		with, without := o.statuses[path], control.statuses[path]
+		if without != 0 && without != with && without < http.StatusInternalServerError {
+			return check(fixes.V4, Fail, reason.NotServed, "%s answers %d with the fix and %d without it", path, with, without)
+		}
+	}
+	return o.Check
+}
+
+func because(doubts []facts.Doubt) string {
+	if len(doubts) == 0 {
+		return ""
+	}
+	return ": " + doubts[0].Text
+}

@@ -1,0 +1,158 @@
+package verify
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/fixes"
+	"geo-lsp/fixes/journal"
+	"geo-lsp/verify/internal/git"
+)
+
+// Pending is a run that awaits its answers. It names all that one prompt must settle.
+type Pending struct {
+	Fixes []*fixes.Fix
+	// Files lists what the fixes edit or create.
+	Files []string
+	// Dirty lists those of the files that have uncommitted changes.
+	Dirty []string
+	// DefaultBranch is the branch that is checked out if it is the default one, and otherwise "".
+	DefaultBranch string
+	// Commands are those of V3. Servers are the serve commands of the sites with a fix that needs V4.
+	Commands, Servers []Command
+
+	snap *analysis.Snapshot
+}
+
+// Choose returns the fixes that may be written without a question: the safe ones and those approved by id.
+func Choose(plans *fixes.Plans, approved []string) ([]*fixes.Fix, error) {
+	offered := slices.Concat(plans.Fixes, plans.Suggestions)
+	for _, id := range approved {
+		if !slices.ContainsFunc(offered, func(fix *fixes.Fix) bool { return fix.ID == id }) {
+			return nil, reason.Errorf(reason.UnknownFix, "no fix %q is on offer", id)
+		}
+	}
+	chosen := slices.DeleteFunc(offered, func(fix *fixes.Fix) bool {
+		return fix.Class != rules.Safe && !slices.Contains(approved, fix.ID)
+	})
+	return chosen, admit(chosen)
+}
+
+// Prepare finds the guards and commands that apply to some fixes of a snapshot.
+// It writes nothing and holds no lock, so the questions may stay open for long.
+func Prepare(ctx context.Context, snap *analysis.Snapshot, chosen []*fixes.Fix) (*Pending, error) {
+	if err := admit(chosen); err != nil {
+		return nil, err
+	}
+	p := &Pending{Fixes: chosen, snap: snap}
+	for _, fix := range chosen {
+		p.Files = append(p.Files, fix.Files()...)
+		site := siteAt(snap, fix.Site)
+		for _, command := range verifyCommandsOf(site) {
+			p.Commands = appendNew(p.Commands, command)
+		}
+		if command, ok := serveCommandOf(site); ok && fix.Needs == fixes.V4 {
+			p.Servers = appendNew(p.Servers, command)
+		}
+	}
+	p.Files = sorted(p.Files)
+	return p, p.findGuards(ctx)
+}
+
+// admit refuses what the engine may not write, alone or together.
+func admit(chosen []*fixes.Fix) error {
+	for i, fix := range chosen {
+		if fix.Class != rules.Safe && fix.Class != rules.Guarded {
+			return reason.Errorf(reason.LowConfidenceFix, "%s is a suggestion, which the engine does not write: its provenance is %s", fix.ID, fix.Provenance)
+		}
+		if j := slices.IndexFunc(chosen[:i], fix.ConflictsWith); j >= 0 {
+			return reason.Errorf(reason.ConflictingFixes, "%s (%s) and %s (%s) contradict each other", chosen[j].ID, chosen[j].Title, fix.ID, fix.Title)
+		}
+	}
+	return nil
+}
+
+func (p *Pending) findGuards(ctx context.Context) error {
+	root := p.snap.Files.Root()
+	targets := make([]string, len(p.Files))
+	for i, file := range p.Files {
+		var err error
+		if targets[i], err = journal.Resolve(root, file); err != nil {
+			return err
+		}
+	}
+	repo, err := git.Open(ctx, root)
+	if repo == nil {
+		return err
+	}
+	p.DefaultBranch = ""
+	if branch := repo.Branch(ctx); repo.IsDefault(ctx, branch) {
+		p.DefaultBranch = branch
+	}
+	p.Dirty, err = repo.Dirty(ctx, targets)
+	return err
+}
+
+// ApproveWithoutCommands is a yes to the guards that the Pending names, and to no command.
+func (p *Pending) ApproveWithoutCommands() Consent {
+	return Consent{AllowDirty: len(p.Dirty) > 0, AllowDefaultBranch: p.DefaultBranch != ""}
+}
+
+// ApproveAll is a yes to all that the Pending names, and to nothing that turns up later.
+func (p *Pending) ApproveAll() Consent {
+	consent := p.ApproveWithoutCommands()
+	consent.Servers = p.Servers
+	for _, command := range p.Commands {
+		consent.Commands = append(consent.Commands, command.Argv)
+	}
+	return consent
+}
+
+// refusal returns the guard that consent does not lift, if there is one.
+func (p *Pending) refusal(consent Consent) error {
+	onDefault := p.DefaultBranch != "" && !consent.AllowDefaultBranch
+	if len(p.Dirty) > 0 && !consent.AllowDirty {
+		names := make([]string, len(p.Dirty))
+		for i, file := range p.Dirty {
+			names[i] = p.snap.Display(file)
+		}
+		err := reason.Errorf(reason.DirtyTarget, "there are uncommitted changes in %s", Brief(names))
+		if onDefault {
+			err.Advice = err.Remediation() + " The default branch also needs `--allow-default-branch`."
+		}
+		return err
+	}
+	if onDefault {
+		return reason.Errorf(reason.DefaultBranch, "%s is the default branch", p.DefaultBranch)
+	}
+	return nil
+}
+
+// Brief joins the first few items of a list, and counts the rest.
+func Brief(items []string) string {
+	const shown = 5
+	if len(items) > shown+1 {
+		return strings.Join(items[:shown], ", ") + " and " + strconv.Itoa(len(items)-shown) + " more"
+	}
+	return strings.Join(items, ", ")
+}
+
+func appendNew(commands []Command, command Command) []Command {
+	if slices.ContainsFunc(commands, command.equal) {
+		return commands
+	}
+	return append(commands, command)
+}
+
+// siteAt returns the site with a given root, or nil.
+func siteAt(snap *analysis.Snapshot, root string) *analysis.Site {
+	if i := slices.IndexFunc(snap.Sites, func(site *analysis.Site) bool { return site.Facts.Root == root }); i >= 0 {
+		return snap.Sites[i]
+	}
+	return nil
+}

@@ -1,0 +1,109 @@
+package verify
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"unicode"
+
+	"geo-lsp/analysis/reason"
+	"geo-lsp/verify/internal/git"
+)
+
+// publish pushes the branch and opens a pull request. If either fails the branch stays, for a person to take on.
+func (p *Proposal) publish(ctx context.Context, repo *git.Repo) {
+	base := repo.Branch(ctx)
+	if err := repo.Push(ctx, repo.Remote(ctx, base), p.Branch); err != nil {
+		p.Outcome, p.Why = NeedsHuman, reason.Errorf(reason.PushFailed, "%v", err)
+		return
+	}
+	// With --head, gh neither pushes nor forks. Without --base it takes the default branch.
+	args := []string{"pr", "create", "--head", p.Branch, "--title", subjectOf(p.Run), "--body-file", "-"}
+	if base != "" {
+		args = append(args, "--base", base)
+	}
+	cmd := exec.CommandContext(ctx, "gh", args...)
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Env = repo.Dir, append(repo.Environ(), "GH_PROMPT_DISABLED=1")
+	cmd.Stdin, cmd.Stderr = strings.NewReader(p.body()), &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		p.Outcome, p.Why = NeedsHuman, reason.Errorf(reason.PullRequestFailed, "gh pr create failed: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+		return
+	}
+	p.PullRequest = strings.TrimSpace(string(out))
+}
+
+func verifiedOf(run *Run) []*Result {
+	return slices.DeleteFunc(slices.Clone(run.Results), func(r *Result) bool { return r.Outcome != Verified })
+}
+
+// subjectOf holds no text from the site, since a title cannot be escaped.
+func subjectOf(run *Run) string {
+	var ruleIDs []string
+	for _, result := range verifiedOf(run) {
+		ruleIDs = append(ruleIDs, result.Rule)
+	}
+	return "Fix what crawlers are served: " + strings.Join(sorted(ruleIDs), ", ")
+}
+
+func commitMessage(run *Run) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s\n\n", subjectOf(run))
+	for _, result := range verifiedOf(run) {
+		fmt.Fprintf(&out, "- %s (%s, verified at %s)\n", oneLine(result.Title), result.FixID, result.Requires)
+	}
+	fmt.Fprintf(&out, "\nMade by geo-lsp propose, run %s.\n", run.ID)
+	return out.String()
+}
+
+const notShown = `## What this does not show
+
+- That the tests are any good: only that they exited 0.
+- That the cause lies no deeper than the lines changed.
+- Anything about speed or security.
+- That production serves the same: a local server is not the host or its CDN.
+`
+
+// maxEvidenceBytes keeps the body under GitHub's limit of 65,536 characters.
+const maxEvidenceBytes = 50_000
+
+func (p *Proposal) body() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "geo-lsp applied these fixes to a fresh clone of %s, where the project's tests passed and each fix was verified.\n\n## Evidence\n\n", p.Base)
+	results := verifiedOf(p.Run)
+	for i, result := range results {
+		if out.Len() > maxEvidenceBytes {
+			fmt.Fprintf(&out, "- The commit message lists %d more.\n", len(results)-i)
+			break
+		}
+		fmt.Fprintf(&out, "- **%s** %s: %s, %s, provenance %s, needs %s\n", result.FixID, codeSpan(result.Title), result.Rule, result.Class, result.Provenance, result.Requires)
+		for _, c := range result.Checks {
+			fmt.Fprintf(&out, "  - %s %s %s\n", c.Level, c.Result, codeSpan(c.Detail))
+		}
+		for _, note := range slices.Concat(result.Notes, result.Uncovered) {
+			fmt.Fprintf(&out, "  - Note: %s\n", codeSpan(note))
+		}
+	}
+	left := slices.DeleteFunc(slices.Clone(p.Findings), func(c Considered) bool { return c.Outcome == Verified })
+	if len(left) > 0 {
+		fmt.Fprintf(&out, "\nFindings left as they are: %d. `geo-lsp check` lists them.\n", len(left))
+	}
+	return out.String() + "\n" + notShown
+}
+
+// codeSpan keeps a site's text from being read as Markdown, a mention or a link to an issue.
+func codeSpan(text string) string {
+	if text == "" {
+		return ""
+	}
+	return "`" + strings.ReplaceAll(oneLine(text), "`", "'") + "`"
+}
+
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}

@@ -1,0 +1,162 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/fixes"
+	"geo-lsp/fixes/journal"
+	"geo-lsp/verify/internal/proc"
+	"geo-lsp/verify/internal/worktree"
+)
+
+// mirrorDir is inside the repository so that hard links work. The lock makes one name enough.
+const mirrorDir = journal.Dir + "/mirror"
+
+// server is where V4 looks.
+type server struct {
+	url string
+	// own is nil for a server that the user runs.
+	own  *proc.Process
+	stop func()
+}
+
+// serve returns a server for a site as it now is on disk, or says why there is none.
+func (r *Runner) serve(ctx context.Context, site *analysis.Site) (*server, *reason.Error) {
+	if r.consent.URL != "" {
+		return &server{url: r.consent.URL, stop: func() {}}, nil
+	}
+	command, configured := serveCommandOf(site)
+	switch {
+	case !configured:
+		return nil, reason.Errorf(reason.ServeNotConfigured, "no serve command is configured")
+	case !r.consent.AllowsServer(command):
+		return nil, reason.Errorf(reason.ServeNotAuthorised, "`%s` was not allowed to run", command)
+	}
+	if err := checkAddress(ctx, site.Config.Fix.Serve.URL); err != nil {
+		return nil, err
+	}
+	return r.launch(ctx, site, command)
+}
+
+func (r *Runner) launch(ctx context.Context, site *analysis.Site, command Command) (*server, *reason.Error) {
+	root, purpose := r.store.Root(), fixes.V4.String()
+	discard := func() { _ = os.RemoveAll(filepath.Join(r.store.Root(), mirrorDir)) } // The next run tries again.
+	discard()
+	if r.needsMirror(site) {
+		r.say(fixes.V4, "copying the working tree to serve from")
+		root, purpose = filepath.Join(root, mirrorDir), purpose+" in a mirror"
+		if err := worktree.Mirror(ctx, r.store.Root(), root); err != nil {
+			discard()
+			return nil, unavailable(ctx, reason.ServeNotReady, "the working tree could not be copied: %v", err)
+		}
+	}
+	r.say(fixes.V4, "starting %s%s", command, r.circumstance)
+	running := r.start(site, command, root, purpose)
+	s := &server{url: site.Config.Fix.Serve.URL, own: running.Process, stop: func() {
+		running.stop()
+		discard()
+	}}
+	if err := s.awaitAnswer(ctx, command, time.Duration(site.Config.Fix.Serve.ReadyTimeoutSeconds)*time.Second); err != nil {
+		s.stop()
+		return nil, err
+	}
+	return s, nil
+}
+
+// checkAddress makes sure that whatever answers at the URL from now on is the command about to be started.
+func checkAddress(ctx context.Context, rawURL string) *reason.Error {
+	parsed, err := url.Parse(rawURL)
+	if err != nil || !isLoopback(parsed.Hostname()) {
+		return reason.Errorf(reason.ServeNotLoopback, "%s is not a loopback URL", rawURL)
+	}
+	address := net.JoinHostPort(parsed.Hostname(), cmp.Or(parsed.Port(), parsed.Scheme))
+	conn, err := (&net.Dialer{Timeout: 5 * time.Second}).DialContext(ctx, "tcp", address)
+	if err == nil {
+		_ = conn.Close()
+	}
+	if err == nil || os.IsTimeout(err) || ctx.Err() != nil {
+		return unavailable(ctx, reason.PortInUse, "something already listens on %s", address)
+	}
+	return nil
+}
+
+func isLoopback(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && ip.IsLoopback()
+}
+
+// unavailable words a failure to get a server, unless cancellation was its cause.
+func unavailable(ctx context.Context, code reason.Code, format string, args ...any) *reason.Error {
+	if ctx.Err() != nil {
+		return reason.Errorf(reason.Cancelled, "cancelled before the server answered")
+	}
+	return reason.Errorf(code, "runtime_unavailable: "+string(code)+": "+format, args...)
+}
+
+// awaitAnswer waits for any HTTP response. An open port proves nothing: a
+// second `next dev` opens one, drops the request and exits.
+func (s *server) awaitAnswer(ctx context.Context, command Command, patience time.Duration) *reason.Error {
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	go func() {
+		select {
+		case <-s.own.Done():
+			cancel()
+		case <-waiting.Done():
+		}
+	}()
+	for !answers(waiting, s.url) {
+		select {
+		case <-time.After(50 * time.Millisecond):
+		case <-waiting.Done():
+			if s.own.Exited() {
+				return unavailable(ctx, reason.ServeNotReady, "`%s` %s before it answered", command, s.own.Stop())
+			}
+			return unavailable(ctx, reason.ServeNotReady, "%s gave no answer within %s", s.url, patience)
+		}
+	}
+	return nil
+}
+
+// answers goes straight to the transport, which follows no redirect and uses no proxy.
+func answers(ctx context.Context, target string) bool {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, target, nil)
+	if err != nil {
+		return false
+	}
+	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+	if err == nil {
+		_ = response.Body.Close()
+	}
+	return err == nil
+}
+
+func (r *Runner) needsMirror(site *analysis.Site) bool {
+	serve, next := site.Config.Fix.Serve, site.Facts.Next
+	if serve.Mirror != "auto" || next == nil {
+		return serve.Mirror == "always"
+	}
+	buildDir := path.Join(site.Facts.Root, ".next")
+	// Before 16 nothing marks a running dev server, and a second one wipes the build folder under the first.
+	if next.Major < 16 && slices.Contains(serve.Command, "dev") {
+		_, err := os.Stat(filepath.Join(r.store.Root(), buildDir))
+		return err == nil
+	}
+	var lock struct{ PID int }
+	text, err := journal.Load(r.store.Root(), path.Join(buildDir, "dev", "lock"))
+	return err == nil && json.Unmarshal(text, &lock) == nil && proc.Alive(lock.PID)
+}

@@ -1,0 +1,108 @@
+package verify
+
+import (
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/analysis/source"
+)
+
+// Standing is how a site fares in every check, kept to tell later whether
+// anything has got worse. It survives a round trip through JSON.
+type Standing struct {
+	// Findings maps a check and a route ("" for the site) to the number of
+	// findings there. A subject to which the check does not apply has no entry.
+	Findings map[string]map[string]int `json:"findings"`
+}
+
+// StandingOf records how a site fares.
+func StandingOf(site *analysis.Site) Standing {
+	s := Standing{Findings: map[string]map[string]int{}}
+	for subject, judgement := range site.Verdicts() {
+		if judgement.Verdict != rules.NotApplicable {
+			s.add(subject, 0)
+		}
+	}
+	for _, finding := range site.Findings() {
+		for _, subject := range subjectsOf(finding) {
+			s.add(subject, 1)
+		}
+	}
+	return s
+}
+
+func (s Standing) add(subject analysis.Subject, findings int) {
+	if s.Findings[subject.Check] == nil {
+		s.Findings[subject.Check] = map[string]int{}
+	}
+	s.Findings[subject.Check][subject.Route] += findings
+}
+
+func subjectsOf(finding *analysis.Finding) []analysis.Subject {
+	routes := finding.Routes
+	if len(routes) == 0 || finding.Check.OnPage == nil && finding.Check.OnEntry == nil {
+		routes = []string{""}
+	}
+	subjects := make([]analysis.Subject, len(routes))
+	for i, route := range routes {
+		subjects[i] = analysis.Subject{Check: finding.Check.Name, Route: route}
+	}
+	return subjects
+}
+
+// Compare lists the findings that the site has gained. It goes by subject, as a
+// finding's id and place may shift when its neighbours are fixed.
+//
+// A finding from a check that did not apply before was uncovered and is not
+// held against the change, unless it is about the text that the change wrote.
+func (s Standing) Compare(site *analysis.Site, written []source.Span) (worse, uncovered []*analysis.Finding) {
+	now := StandingOf(site)
+	for _, finding := range site.Findings() {
+		gained, appliedBefore := false, false
+		for _, subject := range subjectsOf(finding) {
+			had, applied := s.Findings[subject.Check][subject.Route]
+			if now.Findings[subject.Check][subject.Route] > had {
+				gained, appliedBefore = true, appliedBefore || applied
+			}
+		}
+		switch {
+		case !gained:
+		case appliedBefore || isAbout(finding, written):
+			worse = append(worse, finding)
+		default:
+			uncovered = append(uncovered, finding)
+		}
+	}
+	return worse, uncovered
+}
+
+// isAbout reports whether written text has a part in a finding. One about
+// something absent only marks the place where that belongs.
+func isAbout(finding *analysis.Finding, written []source.Span) bool {
+	if finding.Evidence.Provenance == facts.Absent {
+		return false
+	}
+	overlaps := func(place source.Span) bool {
+		return slices.ContainsFunc(written, func(w source.Span) bool {
+			return w.File == place.File && w.Start < place.End && place.Start < w.End
+		})
+	}
+	return overlaps(finding.Span)
+}
+
+// Written returns the places in after that hold text which before did not.
+func Written(file, before, after string) []source.Span {
+	var spans []source.Span
+	shift := 0
+	for _, edit := range udiff.Strings(before, after) {
+		if start := edit.Start + shift; edit.New != "" {
+			spans = append(spans, source.Span{File: file, Start: start, End: start + len(edit.New)})
+		}
+		shift += len(edit.New) - (edit.End - edit.Start)
+	}
+	return spans
+}

@@ -1,0 +1,54 @@
+package verify
+
+import (
+	"cmp"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/fixes"
+	"geo-lsp/verify/internal/parses"
+)
+
+// Parses is V1. Each file must parse, and have no flaw that parsers forgive, such as a duplicate key, that it did not have before.
+func Parses(snap *analysis.Snapshot, edits []fixes.Edit) Check {
+	var names []string
+	for _, edit := range edits {
+		name := snap.Display(edit.File)
+		if err := parses.Check(edit.File, edit.Before, edit.After()); err != nil {
+			return check(fixes.V1, Fail, reason.DoesNotParse, "%s: %v", name, err)
+		}
+		names = append(names, name)
+	}
+	return check(fixes.V1, Pass, "", "%s parsed", Brief(names))
+}
+
+// passes is the first half of V2: the fix's checks give a pass, and source predicts the planned values.
+func passes(site *analysis.Site, fix *fixes.Fix) Check {
+	if site == nil {
+		return check(fixes.V2, Fail, reason.CheckNotPassed, "the site is no longer found")
+	}
+	verdicts := site.Verdicts()
+	var names []string
+	for _, subject := range fix.MustPass {
+		if verdict := verdicts[subject].Verdict; verdict != rules.Pass {
+			return check(fixes.V2, Fail, reason.CheckNotPassed, "%s gives %s for %s", subject.Check, verdict, cmp.Or(subject.Route, "the site"))
+		}
+		names = append(names, subject.Check)
+	}
+	for _, expectation := range fix.Expect {
+		if verdict, detail := expectation.Check(site); verdict != rules.Pass {
+			return check(fixes.V2, Fail, reason.CheckNotPassed, "%s", detail)
+		}
+	}
+	if len(names) == 0 {
+		return check(fixes.V2, Pass, "", "a new scan finds the planned value, and nothing has got worse")
+	}
+	return check(fixes.V2, Pass, "", "a new scan passes %s, and nothing has got worse", Brief(sorted(names)))
+}
+
+func regression(finding *analysis.Finding) Check {
+	return check(fixes.V2, Fail, reason.Regression, "new finding from %s", describe(finding))
+}
+
+func describe(finding *analysis.Finding) string { return finding.Check.Name + ": " + finding.Message }
