@@ -24,14 +24,12 @@ func parse(name, text string) (*hujson.Value, *Error) {
 	if !utf8.ValidString(text) {
 		return fail(strings.IndexRune(text, utf8.RuneError), "this text is not UTF-8; save the file as UTF-8")
 	}
-	// The parser does not take a lone CR as the end of a comment. No offset moves.
-	input := strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
-	if hujson.Extra(strings.TrimPrefix(input, source.BOM) + "\n").IsValid() {
+	if body := strings.TrimPrefix(text, source.BOM); hujson.Extra(strings.ReplaceAll(body, "\r", "\n") + "\n").IsValid() {
 		return nil, nil
 	}
-	root, err := jsonc.Parse(input)
+	root, err := jsonc.Parse(text)
 	if err != nil {
-		offset, message := explainSyntax(input, err)
+		offset, message := explainSyntax(text, err)
 		return fail(offset, "not valid JSON: "+message)
 	}
 	if root.Value.Kind() != '{' {

@@ -5,6 +5,12 @@ var (
 	Usage = define("usage",
 		"The command line has an unknown command, flag or value, or lacks an argument.",
 		"Run the command with --help.")
+	NoSite = define("no_site",
+		"The folder holds no Next.js app, HTML page or other web project.",
+		"Give the folder that holds the site. A folder that git ignores, or one of fixtures, is read only when it is given.")
+	SeveralSites = define("several_sites",
+		"The folder holds several sites, and the command needs one.",
+		"Give that site's folder as DIR.")
 	UnknownTopic = define("unknown_topic",
 		"No rule, check, variant or reason code has that id.",
 		"List the checks with `geo-lsp rules`.")

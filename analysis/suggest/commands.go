@@ -1,0 +1,112 @@
+package suggest
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/internal/npm"
+	"geo-lsp/analysis/source"
+)
+
+// Serve is a value for fix.serve.
+type Serve struct {
+	Command []string `json:"command"`
+	URL     string   `json:"url"`
+}
+
+// The port stays clear of 3000, where the owner's own dev server usually is.
+const (
+	servePort = "3100"
+	serveURL  = "http://127.0.0.1:" + servePort
+)
+
+// manager is a package manager, and the lockfile that shows it is in use.
+type manager struct {
+	lockfile            string
+	exec, test, install []string
+}
+
+var managers = []manager{
+	{"package-lock.json", []string{"npx"}, []string{"npm", "test"}, []string{"npm", "ci"}},
+	{"pnpm-lock.yaml", []string{"pnpm", "exec"}, []string{"pnpm", "test"}, []string{"pnpm", "install", "--frozen-lockfile"}},
+	{"yarn.lock", []string{"yarn"}, []string{"yarn", "test"}, []string{"yarn", "install", "--frozen-lockfile"}},
+	{"bun.lock", []string{"bunx"}, []string{"bun", "run", "test"}, []string{"bun", "install", "--frozen-lockfile"}},
+	{"bun.lockb", []string{"bunx"}, []string{"bun", "run", "test"}, []string{"bun", "install", "--frozen-lockfile"}},
+}
+
+func commandsOf(files *source.Tree, site *analysis.Site) []Setting {
+	serve := Setting{Keys: []string{"fix", "serve"}, Purpose: "the server on which a guarded fix is seen to work"}
+	test := Setting{Keys: []string{"fix", "verifyCommands"}, Purpose: "the tests that a fix must not break"}
+	install := Setting{Keys: []string{"fix", "sandbox", "install"}, Purpose: "how `geo-lsp propose` installs dependencies in its clone"}
+	hasTests := hasTestScript(files, site.Facts.Root)
+	for _, used := range managersOf(files, site.Facts.Root) {
+		candidate := func(value any) Candidate { return Candidate{value, used.basis, used.span} }
+		if site.Facts.Framework == facts.NextApp {
+			command := slices.Concat(used.exec, []string{"next", "dev", "--port", servePort})
+			serve.Candidates = append(serve.Candidates, candidate(Serve{command, serveURL}))
+		}
+		if hasTests {
+			test.Candidates = append(test.Candidates, candidate([][]string{used.test}))
+		}
+		if !used.span.IsZero() {
+			install.Candidates = append(install.Candidates, candidate(used.install))
+		}
+	}
+	if site.Facts.Framework == facts.Static {
+		serve.Candidates = []Candidate{{Value: fileServer(site.Facts), Basis: "any file server suits a static site"}}
+	}
+	declared := site.Config.Fix
+	if declared.Serve != nil {
+		serve.Candidates = nil
+	}
+	if declared.VerifyCommands != nil {
+		test.Candidates = nil
+	}
+	if declared.Sandbox.Install != nil {
+		install.Candidates = nil
+	}
+	return slices.DeleteFunc([]Setting{serve, test, install}, func(s Setting) bool { return len(s.Candidates) == 0 })
+}
+
+type usedManager struct {
+	manager
+	basis string
+	span  source.Span
+}
+
+// managersOf reads the lockfiles of the nearest folder that has any.
+func managersOf(files source.Reader, dir string) []usedManager {
+	for ; ; dir = path.Dir(dir) {
+		var used []usedManager
+		for _, m := range managers {
+			if _, ok := files.Stat(path.Join(dir, m.lockfile)); ok {
+				used = append(used, usedManager{m, "the lockfile", source.Span{File: path.Join(dir, m.lockfile)}})
+			}
+		}
+		if used != nil {
+			return slices.CompactFunc(used, func(a, b usedManager) bool { return slices.Equal(a.exec, b.exec) })
+		}
+		if dir == "." {
+			return []usedManager{{manager: managers[0], basis: "no lockfile names another package manager"}}
+		}
+	}
+}
+
+// hasTestScript is not fooled by the script that `npm init` writes, which always fails.
+func hasTestScript(files *source.Tree, dir string) bool {
+	manifest := npm.Read(index.SinglePass(files).View(), dir)
+	return manifest != nil && manifest.Scripts["test"] != "" && !strings.Contains(manifest.Scripts["test"], "no test specified")
+}
+
+func fileServer(site *facts.Site) Serve {
+	command := []string{"python3", "-m", "http.server", servePort, "--bind", "127.0.0.1"}
+	if dir, err := filepath.Rel(site.Root, site.PublicDir); err == nil && dir != "." {
+		command = append(command, "--directory", filepath.ToSlash(dir))
+	}
+	return Serve{command, serveURL}
+}
