@@ -1,6 +1,8 @@
 package fixes
 
 import (
+	"strings"
+
 	"github.com/aymanbagabas/go-udiff"
 
 	"geo-lsp/analysis/source"
@@ -59,5 +61,31 @@ func (e Edit) Diff(name string) string {
 	case e.Delete:
 		to = "/dev/null"
 	}
-	return udiff.Unified(from, to, e.Before, e.After())
+	diff, err := udiff.ToUnified(from, to, e.Before, e.lineEdits(), udiff.DefaultContextLines)
+	if err != nil {
+		panic(err) // The splices overlap, which no planner may let happen.
+	}
+	return diff
+}
+
+// lineEdits compares only the lines that the splices touch. Comparing whole files
+// would slide a removed entry into its neighbours, whose lines look the same.
+func (e Edit) lineEdits() []udiff.Edit {
+	var edits []udiff.Edit
+	for rest := e.Splices; len(rest) > 0; {
+		start, end, count := strings.LastIndexByte(e.Before[:rest[0].Start], '\n')+1, 0, 0
+		for ; count < len(rest) && (count == 0 || rest[count].Start < end || end == len(e.Before)); count++ {
+			end = len(e.Before)
+			if s := rest[count]; s.Text == "" && s.End > s.Start && e.Before[s.End-1] == '\n' && (s.Start == 0 || e.Before[s.Start-1] == '\n') {
+				end = s.End
+			} else if n := strings.IndexByte(e.Before[s.End:], '\n'); n >= 0 {
+				end = s.End + n + 1
+			}
+		}
+		for _, edit := range udiff.Lines(e.Before[start:end], textedit.Apply(e.Before[:end], rest[:count])[start:]) {
+			edits = append(edits, udiff.Edit{Start: start + edit.Start, End: start + edit.End, New: edit.New})
+		}
+		rest = rest[count:]
+	}
+	return edits
 }

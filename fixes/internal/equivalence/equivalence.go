@@ -20,7 +20,7 @@ type Rule struct {
 }
 
 // maxStates bounds the search, which patterns with many wildcards can make exponential.
-const maxStates = 100_000
+const maxStates = 10_000
 
 // ErrTooComplex means that the search was given up, so nothing is proven.
 var ErrTooComplex = errors.New("the rules have too many wildcards to compare on every path")
@@ -165,7 +165,7 @@ func (p product) telling(s state) []byte {
 	for slices.Contains(octets, other) {
 		other++
 	}
-	return append(octets, other)
+	return slices.Insert(octets, 0, other)
 }
 
 func (p product) disagrees(s state) bool {
