@@ -63,16 +63,15 @@ func unresolved(value string, span source.Span) *facts.Doubt {
 
 // headTemplate finds template syntax that stands between the head's tags, where it could add more.
 func headTemplate(doc *htmldoc.Document, text string) (source.Span, bool) {
-	// Such syntax is text to a parser, so it may be the very thing that ended the head.
-	end := min(doc.HeadEnd+len("<!--#include"), len(text))
+	end := doc.HeadEnd
 	if doc.Body != nil {
 		end = doc.Body.Span.Start
-	} else if strings.HasPrefix(text[doc.HeadEnd:], "</") {
-		end = doc.HeadEnd
 	}
 	for _, opening := range templateTags {
+		// Such syntax is text to a parser, so it may be the very thing that ended the head.
+		head := text[:min(end+len(opening), len(text))]
 		for at := 0; ; at += len(opening) {
-			i := strings.Index(text[at:end], opening)
+			i := strings.Index(head[at:], opening)
 			if i < 0 {
 				break
 			}
