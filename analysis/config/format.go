@@ -64,6 +64,9 @@ var (
 		`^[0-9A-Fa-f]{2}(:[0-9A-Fa-f]{2}){31}$`, func(text string) (string, bool) { return strings.ToUpper(text), true })
 )
 
+// ParseOrigin reads an origin that is given elsewhere as it would read site.origin.
+func ParseOrigin(text string) (origin string, ok bool) { return originFormat.normalize(text) }
+
 // normalOrigin spells an origin as a browser would: lower case, in ASCII, with no default port.
 func normalOrigin(text string) (string, bool) {
 	parsed, err := whatwg.Parse(text)

@@ -16,11 +16,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"geo-lsp/analysis/reason"
+	"geo-lsp/cmd/geo-lsp/internal/report"
 	"geo-lsp/cmd/geo-lsp/internal/style"
 )
 
 // jsonVersion is the "version" of every JSON report.
-const jsonVersion = 1
+const jsonVersion = report.Version
 
 // app is one run of the program.
 type app struct {
@@ -84,11 +85,11 @@ func (a *app) page() *style.Page { return style.NewPage(a.stdout, a.out) }
 func (a *app) wantsJSON() bool { return a.format == formatJSON }
 
 // writeJSON prints a report as the whole of stdout.
-func (a *app) writeJSON(report any) error {
+func (a *app) writeJSON(value any) error {
 	encoder := json.NewEncoder(a.stdout)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(report)
+	return encoder.Encode(value)
 }
 
 // dirArgument returns the optional DIR at a position among the arguments.

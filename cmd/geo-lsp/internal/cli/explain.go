@@ -84,14 +84,17 @@ func topicIDs() []string {
 	return ids
 }
 
-// findTopic also takes the id of a fix, such as G1-0a1b2c3d, for its variant.
+// findTopic also takes the id of a fix or a finding, which is its variant or check and then a hash.
 func findTopic(id string) (topic, error) {
 	all := topics()
-	prefix, _, _ := strings.Cut(id, "-")
-	if i := slices.IndexFunc(all, func(t topic) bool {
-		return strings.EqualFold(t.id, id) || t.kind == "variant" && strings.EqualFold(t.id, prefix)
-	}); i >= 0 {
-		return all[i], nil
+	unhashed, hashed := strings.CutSuffix(strings.TrimRight(id, "0123456789abcdef"), "-")
+	if !hashed {
+		unhashed = id
+	}
+	for _, wanted := range []string{id, unhashed} {
+		if i := slices.IndexFunc(all, func(t topic) bool { return strings.EqualFold(t.id, wanted) }); i >= 0 {
+			return all[i], nil
+		}
 	}
 	err := reason.Errorf(reason.UnknownTopic, "%q is not a rule, a check, a variant or a reason code", id)
 	if likely := config.Closest(id, topicIDs()); likely != "" {

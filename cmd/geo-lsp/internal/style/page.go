@@ -12,9 +12,9 @@ type Page struct {
 	// Columns is the width that prose is wrapped to.
 	Columns int
 
-	out *bufio.Writer
-	// open is set once a line has been written since the last gap.
-	open, gap bool
+	out   *bufio.Writer
+	lines int
+	gap   bool
 }
 
 // NewPage returns a page as wide as the stream.
@@ -30,11 +30,14 @@ func (p *Page) Line(parts ...string) {
 	}
 	// The writer keeps its first error for Flush.
 	_, _ = p.out.WriteString(line)
-	p.open, p.gap = true, false
+	p.lines, p.gap = p.lines+strings.Count(line, "\n"), false
 }
 
 // Gap puts one blank line before the next, unless that is the first.
-func (p *Page) Gap() { p.gap = p.open }
+func (p *Page) Gap() { p.gap = p.lines > 0 }
+
+// Lines returns how many lines have been written.
+func (p *Page) Lines() int { return p.lines }
 
 // Prose cleans and wraps text. Its first line follows lead, which is indent columns wide, and the rest align with it.
 func (p *Page) Prose(lead string, indent int, text string, paint func(string) string) {

@@ -42,6 +42,14 @@ func Pad(text string, width int) string { return runewidth.FillRight(text, width
 // Truncate cuts plain text to a width, ending it with an ellipsis.
 func Truncate(text string, width int) string { return runewidth.Truncate(text, width, "…") }
 
+// TruncateStart is like Truncate, but keeps the end.
+func TruncateStart(text string, width int) string {
+	if excess := Width(text) - width; excess > 0 {
+		return runewidth.TruncateLeft(text, excess+1, "…")
+	}
+	return text
+}
+
 // Wrap breaks plain text between words. A word that is too long, such as a URL, stays whole.
 func Wrap(text string, width int) []string {
 	var lines []string

@@ -1,0 +1,223 @@
+// Package report turns a snapshot into what the commands print: the check
+// report in each of its formats, the routes report, and baselines.
+package report
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/analysis/source"
+	"geo-lsp/fixes"
+)
+
+// Version is the "version" of every JSON report.
+const Version = 1
+
+// Check is the report of the check command. Its exported fields are its JSON.
+type Check struct {
+	Version      int            `json:"version"`
+	Sites        []Site         `json:"sites"`
+	Findings     []Finding      `json:"findings"`
+	NotEvaluated []NotEvaluated `json:"not_evaluated"`
+	Problems     []Problem      `json:"problems"`
+	Mismatches   []Mismatch     `json:"mismatches"`
+	Summary      Summary        `json:"summary"`
+
+	snap *analysis.Snapshot
+}
+
+// Site is one site that was judged.
+type Site struct {
+	Root      string          `json:"root"`
+	Framework facts.Framework `json:"framework"`
+	Routes    int             `json:"routes"`
+	Coverage  float64         `json:"coverage"`
+}
+
+// Finding is one finding, with the fixes that answer it.
+type Finding struct {
+	ID       string   `json:"id"`
+	Rule     string   `json:"rule"`
+	Check    string   `json:"check"`
+	Severity string   `json:"severity"`
+	Message  string   `json:"message"`
+	Site     string   `json:"site"`
+	Routes   []string `json:"routes"`
+	Place
+	Provenance string      `json:"provenance"`
+	FixClass   rules.Class `json:"fix_class"`
+	Fixes      []string    `json:"fixes"`
+
+	found *analysis.Finding
+	fixes []*fixes.Fix
+}
+
+// NotEvaluated is a check that could not judge some subjects.
+type NotEvaluated struct {
+	Rule        string      `json:"rule"`
+	Check       string      `json:"check"`
+	Site        string      `json:"site"`
+	Routes      []string    `json:"routes"`
+	ReasonCode  reason.Code `json:"reason_code"`
+	Remediation string      `json:"remediation"`
+	// Causes names the first few files, variables or limits behind the reason.
+	Causes []Reason `json:"causes"`
+}
+
+// Problem is something wrong with the input, such as an unreadable file or an unused suppression.
+type Problem struct {
+	Reason
+	Remediation string `json:"remediation"`
+
+	internal bool
+}
+
+// Mismatch is a fact that the running site served otherwise than predicted.
+type Mismatch struct {
+	Site      string `json:"site"`
+	Path      string `json:"path"`
+	Fact      string `json:"fact"`
+	Predicted string `json:"predicted"`
+	Observed  string `json:"observed"`
+	Place
+}
+
+// Summary counts the findings that are reported, by severity, and those that are not.
+type Summary struct {
+	High       int `json:"high"`
+	Medium     int `json:"medium"`
+	Low        int `json:"low"`
+	Info       int `json:"info"`
+	Suppressed int `json:"suppressed"`
+	Baselined  int `json:"baselined"`
+	// StaleBaseline counts the baseline's entries that no longer occur.
+	StaleBaseline int `json:"stale_baseline"`
+}
+
+// Filter narrows a report. The zero Filter keeps everything.
+type Filter struct {
+	// Checks, unless empty, are the only checks reported.
+	Checks   []*rules.Check
+	Baseline *Baseline
+}
+
+func (f Filter) keeps(check *rules.Check) bool {
+	return len(f.Checks) == 0 || slices.Contains(f.Checks, check)
+}
+
+// NewCheck reports on a snapshot.
+func NewCheck(snap *analysis.Snapshot, filter Filter) *Check {
+	c := &Check{
+		Version: Version, snap: snap,
+		Sites: []Site{}, Findings: []Finding{}, NotEvaluated: []NotEvaluated{}, Problems: []Problem{}, Mismatches: []Mismatch{},
+	}
+	planner := fixes.NewPlanner(snap)
+	for _, site := range snap.Sites {
+		root := snap.Display(site.Facts.Root)
+		// Rounding down keeps a site with something unjudged from showing as whole.
+		coverage := math.Floor(site.Coverage()*100+1e-9) / 100
+		c.Sites = append(c.Sites, Site{root, site.Facts.Framework, len(site.Routes()), coverage})
+		c.addFindings(site, filter, planner)
+		c.addNotEvaluated(site, filter)
+		for _, m := range site.Mismatches {
+			c.Mismatches = append(c.Mismatches, Mismatch{root, m.Path, m.Fact, m.Predicted, m.Observed, PlaceOf(snap, m.Span)})
+		}
+	}
+	for _, p := range snap.Problems {
+		c.Problems = append(c.Problems, Problem{Reason{p.Code, p.Message, PlaceOf(snap, p.Span)}, p.Code.Remediation(), p.Kind == analysis.InternalProblem})
+	}
+	c.Summary.StaleBaseline = filter.Baseline.stale(snap.Findings())
+	return c
+}
+
+func (c *Check) addFindings(site *analysis.Site, filter Filter, planner *fixes.Planner) {
+	for _, found := range site.Suppressed() {
+		if filter.keeps(found.Check) {
+			c.Summary.Suppressed++
+		}
+	}
+	counts := [...]*int{rules.Info: &c.Summary.Info, rules.Low: &c.Summary.Low, rules.Medium: &c.Summary.Medium, rules.High: &c.Summary.High}
+	for _, found := range site.Findings() {
+		switch {
+		case !filter.keeps(found.Check):
+		case filter.Baseline.accepts(found):
+			c.Summary.Baselined++
+		default:
+			*counts[found.Severity]++
+			c.Findings = append(c.Findings, newFinding(c.snap, found, planner.FixesFor(found)))
+		}
+	}
+}
+
+func newFinding(snap *analysis.Snapshot, found *analysis.Finding, offered []*fixes.Fix) Finding {
+	ids := []string{}
+	for _, fix := range offered {
+		ids = append(ids, fix.ID)
+	}
+	return Finding{
+		ID: found.ID, Rule: found.Check.Rule, Check: found.Check.Name, Severity: found.Severity.String(), Message: found.Message,
+		Site: snap.Display(found.Site), Routes: append([]string{}, found.Routes...), Place: PlaceOf(snap, found.Span),
+		Provenance: found.Evidence.Provenance.String(), FixClass: fixes.ClassOf(found, offered), Fixes: ids,
+		found: found, fixes: offered,
+	}
+}
+
+func (c *Check) addNotEvaluated(site *analysis.Site, filter Filter) {
+	for _, gap := range site.NotEvaluated() {
+		if filter.keeps(gap.Check) {
+			c.NotEvaluated = append(c.NotEvaluated, NotEvaluated{
+				gap.Check.Rule, gap.Check.Name, c.snap.Display(site.Facts.Root), append([]string{}, gap.Routes...),
+				gap.Reason, gap.Reason.Remediation(), reasonsOf(c.snap, gap.Doubts),
+			})
+		}
+	}
+}
+
+// AddUnfetched lists as problems the URLs that a scan did not get, unless a check that needed them already says so.
+func (c *Check) AddUnfetched(doubts []facts.Doubt) {
+	said := map[string]bool{}
+	for _, gap := range c.NotEvaluated {
+		for _, cause := range gap.Causes {
+			said[cause.Message] = true
+		}
+	}
+	for _, cause := range reasonsOf(c.snap, doubts) {
+		if !said[cause.Message] {
+			said[cause.Message] = true
+			c.Problems = append(c.Problems, Problem{Reason: cause, Remediation: cause.Code.Remediation()})
+		}
+	}
+}
+
+// Reaches reports whether any finding is of the given severity or worse.
+func (c *Check) Reaches(severity rules.Severity) bool {
+	return slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.found.Severity >= severity })
+}
+
+// Crashed reports whether a failure of geo-lsp itself left something unjudged.
+func (c *Check) Crashed() bool {
+	return slices.ContainsFunc(c.Problems, func(p Problem) bool { return p.internal })
+}
+
+// worstFirst returns the findings by severity, and otherwise in their order.
+func (c *Check) worstFirst() []Finding {
+	return slices.SortedStableFunc(slices.Values(c.Findings), func(a, b Finding) int { return cmp.Compare(b.found.Severity, a.found.Severity) })
+}
+
+// related lists the other places involved in a finding, each once.
+func (f Finding) related() []facts.Step {
+	var steps []facts.Step
+	seen := map[source.Span]bool{f.found.Span: true, {}: true}
+	for _, step := range slices.Concat(f.found.Related, f.found.Evidence.Steps) {
+		if !seen[step.Span] {
+			seen[step.Span] = true
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}

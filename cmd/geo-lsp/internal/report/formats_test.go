@@ -1,0 +1,138 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"geo-lsp/analysis"
+	"geo-lsp/cmd/geo-lsp/internal/style"
+	"geo-lsp/internal/testsite"
+)
+
+// unrulySite has names and values that mean something to a terminal, to GitHub or to a SARIF viewer.
+const unrulySite = `
+-- geo.config.json --
+{ "suppress": [{ "rule": "GEO-010", "reason": "unused" }] }
+-- index.html --
+<!doctype html><html lang="a&#27;[2J&#10;::error::b"><title>Home</title><p>Text
+-- [a], 100%.html --
+<!doctype html><html lang="[x](https://example.com){0}%0A"><title>Other</title><p>Text
+<script src="https://cdn.example.com/tags.js"></script>
+`
+
+func scan(t *testing.T, archive string) *analysis.Snapshot {
+	t.Helper()
+	snap, err := analysis.Scan(t.Context(), testsite.Write(t, archive))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return snap
+}
+
+func printed(t *testing.T, write func(*style.Page, TextOptions) error, all bool) string {
+	t.Helper()
+	var out strings.Builder
+	if err := write(style.NewPage(&out, style.Palette{}), TextOptions{All: all, Target: "."}); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+// standardSchema compiles the OASIS schema, which go-sarif holds in an unexported constant.
+// Its own Validate would judge its copy of the log, with unknown keys dropped and defaults filled in.
+func standardSchema(t *testing.T) *jsonschema.Schema {
+	t.Helper()
+	dir, err := exec.Command("go", "list", "-f", "{{.Dir}}", "github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	code, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), "schema.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(bytes.Split(code, []byte("`"))[1]))
+	compiler := jsonschema.NewCompiler()
+	if err != nil || compiler.AddResource(sarifSchema, document) != nil {
+		t.Fatal("the schema is not JSON:", err)
+	}
+	return compiler.MustCompile(sarifSchema)
+}
+
+func TestSARIFMeetsItsSchema(t *testing.T) {
+	report := NewCheck(scan(t, unrulySite), Filter{})
+	encoded, _ := json.Marshal(report.SARIF("1.0.0"))
+	instance, _ := jsonschema.UnmarshalJSON(bytes.NewReader(encoded))
+	schema := standardSchema(t)
+	if err := schema.Validate(instance); err != nil {
+		t.Fatal(err)
+	}
+	if instance.(object)["runs"].([]any)[0].(object)["stray"] = 1; schema.Validate(instance) == nil {
+		t.Error("the schema accepts a stray key")
+	}
+
+	log, err := sarif.FromBytes(encoded)
+	if err != nil || len(log.Runs[0].Results) != len(report.Findings) {
+		t.Fatalf("a SARIF reader gives %v, %v", log, err)
+	}
+	for _, want := range []string{`"uri":"%5Ba%5D,%20100%25.html"`, `\\[x\\](https://example.com){{0}}`, "Remove it"} {
+		if !strings.Contains(string(encoded), want) {
+			t.Errorf("the log lacks %s", want)
+		}
+	}
+}
+
+func TestASiteCannotWriteItsOwnAnnotations(t *testing.T) {
+	report := NewCheck(scan(t, unrulySite), Filter{})
+	var out strings.Builder
+	if err := report.WriteGitHub(&out); err != nil {
+		t.Fatal(err)
+	}
+	text := out.String()
+	if got, want := strings.Count("\n"+text, "\n::"), len(report.Findings)+len(report.Problems); got != want {
+		t.Errorf("%d commands, want %d:\n%s", got, want, text)
+	}
+	if !strings.Contains(text, "file=[a]%2C 100%25.html,") || !strings.Contains(text, "{0}%250A") || strings.Contains(text, "\x1b") {
+		t.Errorf("a name or a value is not escaped:\n%s", text)
+	}
+}
+
+func TestASiteCannotDriveTheTerminal(t *testing.T) {
+	snap := scan(t, unrulySite+"-- b\x1b[2J.html --\n<!doctype html><title>\x1b]0;x\a</title><p>Text\n")
+	for _, text := range []string{printed(t, NewCheck(snap, Filter{}).WriteText, true), printed(t, NewRoutes(snap, nil).WriteText, true)} {
+		if strings.ContainsAny(text, "\x1b\a\r") || strings.Contains(text, "\n::") || !strings.Contains(text, `\x1b[2J`) {
+			t.Errorf("control characters are not shown as text:\n%s", text)
+		}
+	}
+}
+
+func TestALargeSiteFitsTwoScreens(t *testing.T) {
+	var site strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&site, "-- p%d/index.html --\n<!doctype html>\n<html>\n<p><a href=\"/gone%[1]d\">Gone</a> <img src=\"/%[1]d.png\">\n", i)
+	}
+	snap := scan(t, site.String()+"-- index.html --\n<!doctype html><title>Home</title><p>Text\n")
+	report := NewCheck(snap, Filter{})
+
+	short := printed(t, report.WriteText, false)
+	if lines := strings.Count(short, "\n"); lines > twoScreens || !strings.Contains(short, "title-missing (GEO-012, 200 findings)") || !strings.Contains(short, "check --all") {
+		t.Errorf("%d lines:\n%s", lines, short)
+	}
+	whole := printed(t, report.WriteText, true)
+	for _, f := range report.Findings {
+		if !strings.Contains(whole, f.ID) {
+			t.Fatalf("--all leaves out %s", f.ID)
+		}
+	}
+	if lines := strings.Count(printed(t, NewRoutes(snap, nil).WriteText, false), "\n"); lines < 201 || lines > 211 {
+		t.Errorf("201 routes take %d lines, want about one each", lines)
+	}
+}

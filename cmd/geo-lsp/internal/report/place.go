@@ -1,0 +1,96 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/source"
+)
+
+// Place is a position for a person: the path is relative to the analysed
+// folder, and the line and column count from 1. It is all null for what has no place.
+type Place struct {
+	File   *string `json:"file"`
+	Line   *int    `json:"line"`
+	Column *int    `json:"column"`
+
+	span source.Span
+}
+
+// PlaceOf returns where a span starts. A file as a whole starts at 1:1.
+func PlaceOf(snap *analysis.Snapshot, span source.Span) Place {
+	if span.IsZero() {
+		return Place{}
+	}
+	line, column := position(snap, span.File, span.Start)
+	return Place{new(snap.Display(span.File)), &line, &column, span}
+}
+
+func position(snap *analysis.Snapshot, name string, offset int) (line, column int) {
+	if offset == 0 {
+		return 1, 1
+	}
+	if file := snap.Files.Read(name); file != nil {
+		return file.Lines().Position(offset)
+	}
+	return 1, 1
+}
+
+// String is the form that terminals and editors turn into a link.
+func (p Place) String() string {
+	switch {
+	case p.File == nil:
+		return ""
+	case p.span.End == 0:
+		return *p.File
+	}
+	return fmt.Sprintf("%s:%d:%d", *p.File, *p.Line, *p.Column)
+}
+
+// Reason is why something is unknown or in doubt.
+type Reason struct {
+	Code    reason.Code `json:"reason_code"`
+	Message string      `json:"message"`
+	Place
+}
+
+func reasonsOf(snap *analysis.Snapshot, doubts []facts.Doubt) []Reason {
+	reasons := []Reason{}
+	for _, doubt := range doubts {
+		reasons = append(reasons, Reason{doubt.Code, doubt.Text, PlaceOf(snap, doubt.Span)})
+	}
+	return reasons
+}
+
+func (r Reason) String() string {
+	if place := r.Place.String(); place != "" && place != r.Message && !strings.HasPrefix(r.Message, place+" ") {
+		return r.Message + " (" + place + ")"
+	}
+	return r.Message
+}
+
+// firstOf lists the first few items and counts the rest.
+func firstOf(items []string, limit int) string {
+	if len(items) <= limit {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:limit], ", "), len(items)-limit)
+}
+
+// groupBy gathers items that share a key, keeping the order in which keys first appear.
+func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
+	var groups [][]T
+	at := map[K]int{}
+	for _, item := range items {
+		i, seen := at[key(item)]
+		if !seen {
+			i, at[key(item)] = len(groups), len(groups)
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}

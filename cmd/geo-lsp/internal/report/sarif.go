@@ -1,0 +1,122 @@
+package report
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/analysis/source"
+)
+
+// object is a SARIF object. A test validates the whole log against the standard's schema.
+type object = map[string]any
+
+const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+var sarifLevels = [...]string{rules.Info: "note", rules.Low: "note", rules.Medium: "warning", rules.High: "error"}
+
+// SARIF returns the report as a SARIF 2.1.0 log, ready to encode.
+func (c *Check) SARIF(toolVersion string) any {
+	descriptors, results := []object{}, []object{}
+	for _, check := range rules.All() {
+		descriptors = append(descriptors, sarifRule(check))
+	}
+	for _, f := range c.Findings {
+		results = append(results, c.sarifResult(f))
+	}
+	return object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
+		"tool":        object{"driver": object{"name": "geo-lsp", "version": toolVersion, "rules": descriptors}},
+		"invocations": []object{{"executionSuccessful": !c.Crashed(), "toolExecutionNotifications": c.sarifNotifications()}},
+		"columnKind":  "unicodeCodePoints",
+		"results":     results,
+		"properties":  object{"sites": c.Sites, "summary": c.Summary},
+	}}}
+}
+
+func sarifRule(check *rules.Check) object {
+	return object{
+		"id":                   check.Name,
+		"shortDescription":     sarifText(check.Doc.Flags),
+		"fullDescription":      sarifText(check.Doc.Flags + " " + check.Doc.Why),
+		"help":                 sarifText(check.Doc.Remedy + "\n\nSource: " + check.Doc.Source),
+		"defaultConfiguration": object{"level": sarifLevels[check.Severity]},
+		"properties":           object{"tags": []string{check.Rule}},
+	}
+}
+
+func (c *Check) sarifResult(f Finding) object {
+	related := []object{}
+	for _, step := range f.related() {
+		for _, location := range c.sarifLocations(step.Span) {
+			location["id"], location["message"] = len(related)+1, sarifText(step.Note)
+			related = append(related, location)
+		}
+	}
+	return object{
+		"ruleId":              f.Check,
+		"ruleIndex":           slices.Index(rules.All(), f.found.Check),
+		"level":               sarifLevels[f.found.Severity],
+		"message":             sarifText(f.Message),
+		"locations":           c.sarifLocations(f.span),
+		"relatedLocations":    related,
+		"partialFingerprints": object{"geoFindingId/v1": f.ID},
+		"properties": object{
+			"rule": f.Rule, "severity": f.Severity, "site": f.Site, "routes": f.Routes,
+			"provenance": f.Provenance, "fix_class": f.FixClass, "fixes": f.Fixes,
+		},
+	}
+}
+
+func (c *Check) sarifNotifications() []object {
+	notifications := []object{}
+	add := func(level, text string, span source.Span) {
+		notifications = append(notifications, object{"level": level, "message": sarifText(text), "locations": c.sarifLocations(span)})
+	}
+	for _, p := range c.Problems {
+		add("warning", p.Message+". "+p.Remediation, p.span)
+	}
+	for _, m := range c.Mismatches {
+		add("warning", m.String(), m.span)
+	}
+	for _, gap := range c.gaps() {
+		add("note", "Not evaluated: "+gap.extent(len(gap.checks))+". "+gap.code.Meaning()+" "+gap.code.Remediation(), source.Span{})
+	}
+	return notifications
+}
+
+// sarifLocations gives paths from the repository's root, which is where code scanning looks for them.
+func (c *Check) sarifLocations(span source.Span) []object {
+	region, ok := regionOf(c.snap, span)
+	if !ok {
+		return []object{}
+	}
+	artifact := object{"uri": (&url.URL{Path: span.File}).String(), "uriBaseId": "%SRCROOT%"}
+	return []object{{"physicalLocation": object{"artifactLocation": artifact, "region": region}}}
+}
+
+// sarifText keeps plain text plain: a viewer reads braces as placeholders, and [text](target) as a link.
+func sarifText(text string) object {
+	if strings.Contains(text, "](") {
+		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
+	}
+	return object{"text": strings.NewReplacer("{", "{{", "}", "}}").Replace(text)}
+}
+
+type region struct {
+	StartLine   int `json:"startLine"`
+	StartColumn int `json:"startColumn"`
+	EndLine     int `json:"endLine"`
+	EndColumn   int `json:"endColumn"`
+}
+
+// regionOf reports false for a span that lies in no file of the tree.
+func regionOf(snap *analysis.Snapshot, span source.Span) (r region, ok bool) {
+	if _, exists := snap.Files.Stat(span.File); span.IsZero() || !exists {
+		return r, false
+	}
+	r.StartLine, r.StartColumn = position(snap, span.File, span.Start)
+	r.EndLine, r.EndColumn = position(snap, span.File, span.End)
+	return r, true
+}

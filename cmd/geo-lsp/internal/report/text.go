@@ -1,0 +1,174 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/rules"
+	"geo-lsp/cmd/geo-lsp/internal/style"
+)
+
+// twoScreens is the length that a report aims to stay within.
+const twoScreens = 90
+
+// TextOptions says how a report is worded for a terminal.
+type TextOptions struct {
+	// All leaves nothing out, however long the report gets.
+	All bool
+	// Target is the DIR or URL as the user gave it, for the commands that the report suggests.
+	Target string
+}
+
+// detail says how much of each entry is shown.
+type detail struct {
+	// whole is how many findings of one check may all be shown in full. Of more, only the first is.
+	whole int
+	// listed is how many further findings of that check get a line each.
+	listed int
+	// framed is the least severity that gets a code frame and its evidence.
+	framed rules.Severity
+	// items bounds each list: routes, places, fixes, reasons.
+	items int
+}
+
+// details runs from the fullest report to the tersest. The first that fits is printed.
+var details = []detail{
+	{whole: 3, listed: 5, framed: rules.Info, items: 5},
+	{whole: 1, listed: 3, framed: rules.Info, items: 3},
+	{whole: 1, listed: 2, framed: rules.Medium, items: 3},
+	{whole: 1, listed: 0, framed: rules.Medium, items: 2},
+	{whole: 1, listed: 0, framed: rules.High, items: 2},
+}
+
+var everything = detail{whole: math.MaxInt, framed: rules.Info, items: math.MaxInt}
+
+// textReport prints one report at one level of detail.
+type textReport struct {
+	*Check
+	detail
+	page    *style.Page
+	options TextOptions
+	// shortened is set once something has been left out.
+	shortened bool
+}
+
+// WriteText prints the report for a person.
+func (c *Check) WriteText(page *style.Page, options TextOptions) error {
+	chosen := everything
+	if !options.All {
+		for _, chosen = range details {
+			trial := style.NewPage(io.Discard, style.Palette{})
+			trial.Columns = page.Columns
+			if (&textReport{Check: c, detail: chosen, page: trial, options: options}).print(); trial.Lines() <= twoScreens {
+				break
+			}
+		}
+	}
+	(&textReport{Check: c, detail: chosen, page: page, options: options}).print()
+	return page.Flush()
+}
+
+func (r *textReport) print() {
+	for _, group := range r.groups() {
+		r.printGroup(group)
+	}
+	r.printMismatches()
+	r.printProblems()
+	r.printGaps()
+	r.printSummary()
+	r.printNextSteps()
+}
+
+// groups gathers the findings of each check, the worst first.
+func (c *Check) groups() [][]Finding {
+	groups := groupBy(c.Findings, func(f Finding) string { return f.Check + " " + f.Severity })
+	slices.SortStableFunc(groups, func(a, b []Finding) int {
+		return cmp.Or(cmp.Compare(b[0].found.Severity, a[0].found.Severity), cmp.Compare(a[0].Rule, b[0].Rule), cmp.Compare(a[0].Check, b[0].Check))
+	})
+	return groups
+}
+
+// shown returns as many items as a limit allows, and notes whether any were left out.
+func shown[T any](r *textReport, items []T, limit int) []T {
+	r.shortened = r.shortened || len(items) > limit
+	return items[:min(len(items), limit)]
+}
+
+func (r *textReport) colorOf(severity rules.Severity) func(string) string {
+	return [...]func(string) string{rules.Info: r.page.Dim, rules.Low: r.page.Blue, rules.Medium: r.page.Yellow, rules.High: r.page.Red}[severity]
+}
+
+func (r *textReport) printGroup(group []Finding) {
+	page, first := r.page, group[0]
+	note := first.Rule
+	if len(group) > 1 {
+		note += ", " + style.Count(len(group), "finding")
+	}
+	page.Gap()
+	page.Line(page.Bold(r.colorOf(first.found.Severity)(first.Severity)), " ", page.Bold(first.Check), page.Dim(" ("+note+")"))
+	if len(group) <= r.whole {
+		for i, f := range group {
+			if i > 0 {
+				page.Gap()
+			}
+			r.printFinding(f)
+		}
+		return
+	}
+	r.shortened = true
+	r.printFinding(first)
+	listed := shown(r, group[1:], r.listed)
+	for _, f := range listed {
+		place := style.Clean(f.Place.String())
+		room := page.Columns - labelWidth - style.Width(place) - 2
+		r.label("also", strings.TrimLeft(page.Cyan(place)+"  ", " "), style.Truncate(style.Clean(f.Message), max(room, 20)))
+	}
+	if rest := len(group) - 1 - len(listed); rest > 0 {
+		r.label("and", fmt.Sprintf("%d more", rest))
+	}
+}
+
+const labelWidth = 9
+
+func (r *textReport) label(label string, parts ...string) {
+	r.page.Line(r.page.Dim(style.Pad("  "+label, labelWidth)), strings.Join(parts, ""))
+}
+
+func (r *textReport) field(label, text string) { r.page.Field("  "+label, labelWidth, text) }
+
+func (r *textReport) printFinding(f Finding) {
+	page := r.page
+	page.Paragraph(2, f.Message)
+	if f.File != nil {
+		page.Line("  ", page.Cyan(style.Clean(f.Place.String())), page.Dim("  "+f.Provenance))
+	}
+	if f.found.Severity < r.framed {
+		r.shortened = true
+		return
+	}
+	printFrame(page, r.snap.Files.Read(f.span.File), f.span, r.colorOf(f.found.Severity))
+	if unnamed := func(route string) bool { return !strings.Contains(f.Message, route) }; len(f.Routes) > 1 && r.options.All && slices.ContainsFunc(f.Routes, unnamed) {
+		r.field("routes", strings.Join(f.Routes, ", "))
+	}
+	for _, step := range shown(r, f.related(), r.items-1) {
+		r.label("see", page.Cyan(style.Clean(PlaceOf(r.snap, step.Span).String())), "  ", style.Clean(step.Note))
+	}
+	for _, doubt := range shown(r, reasonsOf(r.snap, f.found.Evidence.Doubts), r.items-1) {
+		if r.options.All || !strings.Contains(f.Message, doubt.Message) {
+			r.field("doubt", doubt.String())
+		}
+	}
+	for _, fix := range shown(r, f.fixes, r.items) {
+		r.field("fix", fmt.Sprintf("%s (%s, %s)", fix.Title, fix.Class, fix.ID))
+	}
+	if len(f.fixes) == 0 {
+		r.field("remedy", f.found.Check.Doc.Remedy)
+	}
+	if r.options.All {
+		r.label("id", f.ID)
+	}
+}

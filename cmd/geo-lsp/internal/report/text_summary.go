@@ -1,0 +1,229 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/cmd/geo-lsp/internal/style"
+)
+
+func (r *textReport) heading(text string) {
+	r.page.Gap()
+	r.page.Line(r.page.Bold(text))
+}
+
+func (r *textReport) andMore(total, printed int) {
+	if total > printed {
+		r.page.Line(r.page.Dim(fmt.Sprintf("  and %d more", total-printed)))
+	}
+}
+
+func (r *textReport) printMismatches() {
+	if len(r.Mismatches) == 0 {
+		return
+	}
+	r.heading("Served otherwise than predicted")
+	printed := shown(r, r.Mismatches, max(r.items, 10))
+	for _, m := range printed {
+		r.page.Prose("  - ", 4, Reason{Message: m.String(), Place: m.Place}.String(), style.Plain)
+	}
+	r.andMore(len(r.Mismatches), len(printed))
+}
+
+func (r *textReport) printProblems() {
+	for _, group := range groupBy(r.Problems, func(p Problem) reason.Code { return p.Code }) {
+		r.page.Gap()
+		r.page.Line(r.page.Bold(r.page.Yellow("warning")), " ", r.page.Bold(string(group[0].Code)))
+		printed := shown(r, group, r.items)
+		for _, p := range printed {
+			r.page.Paragraph(2, p.Reason.String())
+		}
+		r.andMore(len(group), len(printed))
+		r.field("remedy", group[0].Remediation)
+	}
+}
+
+// gap is all that went unjudged for one reason.
+type gap struct {
+	code           reason.Code
+	checks, causes []string
+	routes         int
+	// subjects counts each check once for every route that it left.
+	subjects int
+}
+
+// gaps gathers what was not evaluated by its reason, the widest first.
+func (c *Check) gaps() []gap {
+	var gaps []gap
+	for _, group := range groupBy(c.NotEvaluated, func(n NotEvaluated) reason.Code { return n.ReasonCode }) {
+		g, routes := gap{code: group[0].ReasonCode}, map[[2]string]bool{}
+		for _, n := range group {
+			g.checks = appendNew(g.checks, n.Check)
+			g.subjects += max(len(n.Routes), 1)
+			for _, route := range n.Routes {
+				routes[[2]string{n.Site, route}] = true
+			}
+			for _, cause := range n.Causes {
+				g.causes = appendNew(g.causes, cause.String())
+			}
+		}
+		g.routes = len(routes)
+		gaps = append(gaps, g)
+	}
+	slices.SortStableFunc(gaps, func(a, b gap) int { return cmp.Compare(b.subjects, a.subjects) })
+	return gaps
+}
+
+func appendNew(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+// extent names the checks, or counts them if they are more than the limit.
+func (g gap) extent(limit int) string {
+	checks := strings.Join(g.checks, ", ")
+	if len(g.checks) > limit {
+		checks = style.Count(len(g.checks), "check")
+	}
+	if g.routes == 0 {
+		return checks
+	}
+	return checks + " on " + style.Count(g.routes, "route")
+}
+
+func (r *textReport) printGaps() {
+	gaps := r.gaps()
+	if len(gaps) == 0 {
+		return
+	}
+	r.heading("Not evaluated")
+	printed := shown(r, gaps, max(r.items-1, 2))
+	for _, g := range printed {
+		r.page.Prose("  "+r.page.Yellow(string(g.code))+": ", len(g.code)+4, g.extent(max(r.items-2, 1)), style.Plain)
+		if len(g.causes) == 0 {
+			r.page.Paragraph(4, g.code.Meaning())
+		}
+		for _, cause := range shown(r, g.causes, max(r.items-3, 1)) {
+			r.page.Paragraph(4, cause)
+		}
+		r.page.Prose("    ", 4, g.code.Remediation(), r.page.Dim)
+	}
+	var rest []string
+	for _, g := range gaps[len(printed):] {
+		rest = append(rest, string(g.code))
+	}
+	if len(rest) > 0 {
+		r.page.Prose("  ", 2, "also: "+strings.Join(rest, ", "), r.page.Dim)
+	}
+}
+
+func (r *textReport) printSummary() {
+	r.page.Gap()
+	r.page.Prose("", 0, r.Summary.sentence(), r.page.Bold)
+	width := 0
+	for _, site := range r.Sites {
+		width = max(width, style.Width(r.options.siteName(site.Root)))
+	}
+	printed := shown(r, r.Sites, max(r.items, 10))
+	for _, site := range printed {
+		r.page.Line("  ", r.page.Cyan(style.Pad(r.options.siteName(site.Root), width)),
+			fmt.Sprintf("  %s, %s, coverage %.0f%%", site.Framework, style.Count(site.Routes, "route"), 100*site.Coverage))
+	}
+	r.andMore(len(r.Sites), len(printed))
+}
+
+func (o TextOptions) siteName(root string) string {
+	if root == "." {
+		return style.Clean(o.Target)
+	}
+	return style.Clean(root)
+}
+
+// sentence counts the findings, as in "3 findings: 1 high, 2 low (1 suppressed)".
+func (s Summary) sentence() string {
+	counted := func(counts []int, words ...string) string {
+		var parts []string
+		for i, count := range counts {
+			if count > 0 {
+				parts = append(parts, fmt.Sprintf("%d %s", count, words[i]))
+			}
+		}
+		return strings.Join(parts, ", ")
+	}
+	text := "No findings"
+	if total := s.High + s.Medium + s.Low + s.Info; total > 0 {
+		text = style.Count(total, "finding") + ": " + counted([]int{s.High, s.Medium, s.Low, s.Info}, "high", "medium", "low", "info")
+	}
+	if hidden := counted([]int{s.Suppressed, s.Baselined, s.StaleBaseline}, "suppressed", "in the baseline", "fixed since the baseline"); hidden != "" {
+		text += " (" + hidden + ")"
+	}
+	return text
+}
+
+// nextStep is a command worth running after the report, and why.
+type nextStep struct{ command, purpose string }
+
+func (r *textReport) nextSteps() []nextStep {
+	var steps []nextStep
+	add := func(purpose string, words ...string) {
+		if r.options.Target != "." && words[0] != "explain" {
+			words = append(words, r.options.Target)
+		}
+		steps = append(steps, nextStep{style.Clean("geo-lsp " + shellquote.Join(words...)), purpose})
+	}
+	fixIDs := map[string]bool{}
+	for _, f := range r.Findings {
+		for _, id := range f.Fixes {
+			fixIDs[id] = true
+		}
+	}
+	if len(fixIDs) > 0 {
+		add("preview "+style.Count(len(fixIDs), "fix")+"; nothing is written", "fix")
+	}
+	if slices.ContainsFunc(r.snap.Sites, lacksOrigin) && len(r.Findings)+len(r.NotEvaluated) > 0 {
+		add("declare the origin, which some checks and most fixes need", "init")
+	}
+	if groups := r.groups(); len(groups) > 0 {
+		add("why it hurts, with an example", "explain", groups[0][0].Check)
+	}
+	worst := r.worstFirst()
+	if i := slices.IndexFunc(worst, func(f Finding) bool { return len(f.fixes) == 0 }); i >= 0 && r.Sites[0].Framework != facts.Observed {
+		add("hand a finding to a person or an agent", "contract", worst[i].ID)
+	}
+	if r.shortened {
+		add("show everything; --rule ID narrows it", "check", "--all")
+	}
+	return steps
+}
+
+func lacksOrigin(site *analysis.Site) bool {
+	return site.Facts.Framework != facts.Observed && site.Config.Site.Origin == "" && !site.Config.Site.Private
+}
+
+func (r *textReport) printNextSteps() {
+	steps := r.nextSteps()
+	if len(steps) == 0 {
+		return
+	}
+	r.heading("Next")
+	width, widestPurpose := 0, 0
+	for _, step := range steps {
+		width, widestPurpose = max(width, style.Width(step.command)), max(widestPurpose, len(step.purpose))
+	}
+	// A command stays on one line, and its purpose is a comment, so that the line can be pasted whole.
+	if width+widestPurpose+6 > r.page.Columns {
+		width = 0
+	}
+	for _, step := range steps {
+		r.page.Line("  ", r.page.Cyan(style.Pad(step.command, width)), r.page.Dim("  # "+step.purpose))
+	}
+}
