@@ -27,13 +27,23 @@ type report struct {
 	needed   []suppressionID
 }
 
+// verdict is kept small, since every route has dozens.
 type verdict struct {
-	check  *rules.Check
-	routes []string
-	// doubt is the cause of NotEvaluated, if the check gave one.
-	doubt *facts.Doubt
-	Judgement
+	check      *rules.Check
+	value      rules.Verdict
+	provenance facts.Provenance
+	*grounds
 }
+
+// grounds is what the verdicts of a unit mostly share.
+type grounds struct {
+	routes []string
+	// reason and doubt are set for NotEvaluated, the doubt only if the check gave one.
+	reason reason.Code
+	doubt  *facts.Doubt
+}
+
+func (v verdict) judgement() Judgement { return Judgement{v.value, v.provenance, v.reason} }
 
 // failure is one unit's share of a finding.
 type failure struct {
@@ -136,32 +146,43 @@ func (j *judging) record(check *rules.Check, result *rules.Result) {
 	if result.Verdict == rules.NotApplicable {
 		return
 	}
-	v := verdict{check: check, routes: result.Routes, Judgement: Judgement{result.Verdict, result.Evidence.Provenance, result.Reason}}
-	if len(v.routes) == 0 {
-		v.routes = j.subject
+	g := grounds{routes: result.Routes}
+	if len(g.routes) == 0 {
+		g.routes = j.subject
 	}
 	switch result.Verdict {
 	case rules.Fail:
-		j.fail(check, *result, v.routes)
+		j.fail(check, *result, g.routes)
 	case rules.NotEvaluated:
+		g.reason = cmp.Or(result.Reason, reason.NotEvaluable)
 		doubts := result.Evidence.Doubts
-		if at := slices.IndexFunc(doubts, func(d facts.Doubt) bool { return d.Code == v.Reason || v.Reason == "" }); at >= 0 {
-			v.doubt, v.Reason = &doubts[at], doubts[at].Code
+		if at := slices.IndexFunc(doubts, func(d facts.Doubt) bool { return d.Code == result.Reason || result.Reason == "" }); at >= 0 {
+			g.doubt, g.reason = &doubts[at], doubts[at].Code
 		}
-		v.Reason = cmp.Or(v.Reason, reason.NotEvaluable)
 		j.problems = appendFileProblems(j.problems, doubts)
-		j.excuseSuppressions(check, v.routes)
+		j.excuseSuppressions(check, g.routes)
 	}
-	// A page with a hundred good links needs one pass, not a hundred.
-	if last := len(j.verdicts) - 1; last >= 0 && j.verdicts[last].absorbs(v) {
-		j.verdicts[last].Judgement = j.verdicts[last].and(v.Judgement)
-		return
+	j.addVerdict(verdict{check: check, value: result.Verdict, provenance: result.Evidence.Provenance}, g)
+}
+
+func (j *judging) addVerdict(v verdict, g grounds) {
+	if n := len(j.verdicts); n > 0 && j.verdicts[n-1].equal(g) {
+		last := &j.verdicts[n-1]
+		// A page with a hundred good links needs one pass, not a hundred.
+		if last.check == v.check && last.value == v.value {
+			last.provenance = min(last.provenance, v.provenance)
+			return
+		}
+		v.grounds = last.grounds
+	} else {
+		v.grounds = new(g)
 	}
 	j.verdicts = append(j.verdicts, v)
 }
 
-func (v verdict) absorbs(other verdict) bool {
-	return v.check == other.check && v.Verdict == other.Verdict && v.Reason == other.Reason && sameList(v.routes, other.routes)
+func (g *grounds) equal(other grounds) bool {
+	sameDoubt := g.doubt == other.doubt || g.doubt != nil && other.doubt != nil && *g.doubt == *other.doubt
+	return g.reason == other.reason && sameDoubt && sameList(g.routes, other.routes)
 }
 
 func (j *judging) fail(check *rules.Check, result rules.Result, routes []string) {

@@ -132,7 +132,7 @@ func (s *Site) Verdicts() map[Subject]Judgement {
 			}
 			for _, route := range routes {
 				subject := Subject{v.check.Name, route}
-				all[subject] = all[subject].and(v.Judgement)
+				all[subject] = all[subject].and(v.judgement())
 			}
 		}
 	}
@@ -160,15 +160,15 @@ func (s *Site) NotEvaluated() []NotEvaluated {
 	groups := map[key]NotEvaluated{}
 	for judged := range s.allReports() {
 		for _, v := range judged.verdicts {
-			if v.Verdict != rules.NotEvaluated {
+			if v.value != rules.NotEvaluated {
 				continue
 			}
-			group := groups[key{v.check, v.Reason}]
-			group.Check, group.Reason, group.Routes = v.check, v.Reason, append(group.Routes, v.routes...)
+			group := groups[key{v.check, v.reason}]
+			group.Check, group.Reason, group.Routes = v.check, v.reason, append(group.Routes, v.routes...)
 			if v.doubt != nil && len(group.Doubts) < maxDoubts && !slices.Contains(group.Doubts, *v.doubt) {
 				group.Doubts = append(group.Doubts, *v.doubt)
 			}
-			groups[key{v.check, v.Reason}] = group
+			groups[key{v.check, v.reason}] = group
 		}
 	}
 	all := slices.SortedFunc(maps.Values(groups), func(a, b NotEvaluated) int {

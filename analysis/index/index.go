@@ -47,21 +47,34 @@ type nodeKey struct {
 
 type node struct {
 	nodeKey
-	once     sync.Once
-	value    any
-	panicked any
-	reads    []*node
-	readers  map[*node]struct{}
-	// merged is the node that took over this one's readers.
-	merged *node
+	once sync.Once
+	// value is a *crash if the computation panicked.
+	value          any
+	reads, readers []edge
 }
 
-// current returns the node that holds the readers which n once had.
-func (n *node) current() *node {
-	for n.merged != nil {
-		n = n.merged
-	}
-	return n
+// crash is kept like a value, so that every reader meets the panic and an edit clears it.
+type crash struct{ value any }
+
+// edge is one end of a dependency. It knows the place of the other end in that node's
+// list, so removing it takes constant time even from a node with thousands of readers.
+type edge struct {
+	node *node
+	at   int
+}
+
+func link(reader, read *node) {
+	reader.reads = append(reader.reads, edge{read, len(read.readers)})
+	read.readers = append(read.readers, edge{reader, len(reader.reads) - 1})
+}
+
+// unlink removes the reader's end from the list of the node that was read.
+func unlink(read edge) {
+	readers := read.node.readers
+	last := readers[len(readers)-1]
+	readers[read.at], last.node.reads[last.at].at = last, read.at
+	readers[len(readers)-1] = edge{}
+	read.node.readers = readers[:len(readers)-1]
 }
 
 var contentInput, presenceInput, listingInput = NewSignal(), NewSignal(), NewSignal()
@@ -96,12 +109,29 @@ func (x *Index) run(key nodeKey) *node {
 	n := x.node(key)
 	x.mu.Unlock()
 	n.once.Do(func() {
-		// A panic is kept like a value, so that every reader meets it and an edit clears it.
-		defer func() { n.panicked = recover() }()
+		view := &View{index: x, recording: x.tracking}
+		defer func() {
+			if panicked := recover(); panicked != nil {
+				n.value = &crash{panicked}
+			}
+			x.connect(n, view.reads)
+		}()
 		x.computed.Add(1)
-		n.value = key.kind.compute(&View{index: x, reader: n}, key.key)
+		n.value = key.kind.compute(view, key.key)
 	})
 	return n
+}
+
+func (x *Index) connect(reader *node, reads []nodeKey) {
+	if len(reads) == 0 {
+		return
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	reader.reads = make([]edge, 0, len(reads))
+	for _, key := range reads {
+		link(reader, x.node(key))
+	}
 }
 
 func (x *Index) node(key nodeKey) *node {

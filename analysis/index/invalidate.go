@@ -2,7 +2,6 @@ package index
 
 import (
 	"context"
-	"maps"
 	"path"
 
 	"geo-lsp/analysis/internal/parallel"
@@ -70,7 +69,7 @@ func (x *Index) Settle(ctx context.Context) error {
 				return trial{}
 			}
 			fresh := x.run(old.nodeKey)
-			return trial{fresh, old.panicked == nil && fresh.panicked == nil && old.kind.equal(old.value, fresh.value)}
+			return trial{fresh, old.kind.equal(old.value, fresh.value)}
 		})
 		if err != nil {
 			return err
@@ -100,7 +99,8 @@ func (x *Index) hasReaders(n *node) bool {
 // dropReaders forgets the readers of n, and theirs. Those with an equality test
 // become suspects, with their own readers left in place.
 func (x *Index) dropReaders(n *node) {
-	for reader := range n.readers {
+	for len(n.readers) > 0 {
+		reader := n.readers[len(n.readers)-1].node
 		x.remove(reader)
 		if reader.kind.watched {
 			x.forgotten[reader.kind] = append(x.forgotten[reader.kind], reader.key)
@@ -114,9 +114,9 @@ func (x *Index) dropReaders(n *node) {
 }
 
 func (x *Index) remove(n *node) {
-	for _, read := range n.reads {
-		read = read.current()
-		if delete(read.readers, n); len(read.readers) == 0 {
+	for i := range n.reads {
+		read := n.reads[i].node
+		if unlink(n.reads[i]); len(read.readers) == 0 {
 			x.unread = append(x.unread, read)
 		}
 	}
@@ -128,12 +128,13 @@ func (x *Index) remove(n *node) {
 // its recomputation. Its readers, who may be thousands, are not visited.
 func (x *Index) revive(old, fresh *node) {
 	for _, read := range fresh.reads {
-		readers := read.current().readers
-		delete(readers, fresh)
-		readers[old] = struct{}{}
+		read.node.readers[read.at].node = old
 	}
-	maps.Copy(old.readers, fresh.readers)
-	old.reads, fresh.reads, fresh.readers, fresh.merged = fresh.reads, nil, nil, old
+	for _, reader := range fresh.readers {
+		reader.node.reads[reader.at] = edge{old, len(old.readers)}
+		old.readers = append(old.readers, reader)
+	}
+	old.reads, fresh.reads, fresh.readers = fresh.reads, nil, nil
 	x.nodes[old.nodeKey] = old
 }
 

@@ -2,6 +2,8 @@ package index
 
 import (
 	"context"
+	"slices"
+	"sync"
 
 	"geo-lsp/analysis/internal/parallel"
 	"geo-lsp/analysis/reason"
@@ -11,8 +13,13 @@ import (
 // View reads the workspace for one computation and records what it reads.
 // A query's result must not keep it.
 type View struct {
-	index  *Index
-	reader *node
+	index     *Index
+	recording bool
+
+	mu    sync.Mutex // A computation may share its view among goroutines.
+	reads []nodeKey
+	// seen holds the reads past the first few, which are simply searched.
+	seen map[nodeKey]bool
 }
 
 // Read implements source.Reader.
@@ -56,20 +63,21 @@ func NewSignal() Signal { return Signal{&kind{}} }
 func (v *View) DependOn(signal Signal, key string) { v.record(nodeKey{signal.kind, key}) }
 
 func (v *View) record(key nodeKey) {
-	if v.reader == nil || !v.index.tracking {
+	const searchable = 32
+	if !v.recording {
 		return
 	}
-	v.index.mu.Lock()
-	defer v.index.mu.Unlock()
-	read := v.index.node(key)
-	if _, known := read.readers[v.reader]; known {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if slices.Contains(v.reads[:min(len(v.reads), searchable)], key) || v.seen[key] {
 		return
 	}
-	if read.readers == nil {
-		read.readers = map[*node]struct{}{}
+	if v.reads = append(v.reads, key); len(v.reads) > searchable {
+		if v.seen == nil {
+			v.seen = map[nodeKey]bool{}
+		}
+		v.seen[key] = true
 	}
-	read.readers[v.reader] = struct{}{}
-	v.reader.reads = append(v.reader.reads, read)
 }
 
 // Query is a remembered function. Its results are shared, so no one may change them.
@@ -83,7 +91,11 @@ func NewQuery[V any](compute func(v *View, key string) V) Query[V] {
 // StopAtEqual makes an edit go no further than this query when its result stays
 // equal. It suits cheap summaries with many readers. Call it once, at declaration.
 func (q Query[V]) StopAtEqual(equal func(a, b V) bool) Query[V] {
-	q.kind.equal = func(a, b any) bool { return equal(typed[V](a), typed[V](b)) }
+	q.kind.equal = func(a, b any) bool {
+		_, aCrashed := a.(*crash)
+		_, bCrashed := b.(*crash)
+		return !aCrashed && !bCrashed && equal(typed[V](a), typed[V](b))
+	}
 	return q
 }
 
@@ -97,8 +109,8 @@ func (q Query[V]) Watched() Query[V] {
 func (q Query[V]) Get(v *View, key string) V {
 	n := v.index.run(nodeKey{q.kind, key})
 	v.record(n.nodeKey)
-	if n.panicked != nil {
-		panic(n.panicked)
+	if crashed, ok := n.value.(*crash); ok {
+		panic(crashed.value)
 	}
 	return typed[V](n.value)
 }
