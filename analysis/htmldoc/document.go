@@ -35,9 +35,12 @@ type Document struct {
 
 	// TextLength counts the bytes of the body's visible text, leaving out <noscript> and the space around each run.
 	TextLength int
-	// Controls counts what a visitor sees besides text and images: form fields, media, frames and drawings.
+	// Prose is set when there is a paragraph outside the header, footer and navigation.
+	Prose bool
+	// Controls counts what a visitor sees besides text and images: form fields, media, frames and drawings
+	// outside the header, footer and navigation.
 	Controls int
-	// Mount is the first empty element that looks made for a script to render into, such as <div id="root">.
+	// Mount is the first empty element that looks made for a script to render into, such as <div id="root"> or <main>.
 	Mount *Tag
 	// Unfinished is set when the text ends inside a tag, comment, <title> or script, which may hide later tags.
 	Unfinished bool

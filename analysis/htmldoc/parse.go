@@ -25,6 +25,8 @@ type parser struct {
 	foreign, template, noscript int
 	// embedded counts the open elements of SVG or MathML that hold HTML.
 	embedded int
+	// chrome counts the open elements that surround the content of many pages alike.
+	chrome int
 	// mount is the last start tag, if it could be a mount point and nothing has followed it.
 	mount *Tag
 }
@@ -193,6 +195,10 @@ func (p *parser) openContent(element atom.Atom, selfClosing bool) {
 		p.openRawText(element)
 	case atom.Input, atom.Select, atom.Button, atom.Canvas, atom.Video, atom.Audio, atom.Object, atom.Embed, atom.Frame:
 		p.countControl()
+	case atom.Header, atom.Footer, atom.Nav:
+		p.chrome++
+	case atom.P:
+		p.doc.Prose = p.doc.Prose || p.chrome == 0 && !p.inert()
 	case atom.Div, atom.Main, 0:
 		if p.doc.Mount == nil && !p.inert() {
 			p.mount = p.mountPoint()
@@ -201,7 +207,7 @@ func (p *parser) openContent(element atom.Atom, selfClosing bool) {
 }
 
 func (p *parser) countControl() {
-	if !p.inert() {
+	if !p.inert() && p.chrome == 0 {
 		p.doc.Controls++
 	}
 }
@@ -209,12 +215,12 @@ func (p *parser) countControl() {
 // mountPoint returns the current tag if it has a name or id that frameworks render into.
 func (p *parser) mountPoint() *Tag {
 	raw := p.raw()
-	if !strings.Contains(raw, "app") && !strings.Contains(raw, "root") && !strings.Contains(raw, "__") {
+	if !strings.HasPrefix(raw, "<main") && !strings.Contains(raw, "app") && !strings.Contains(raw, "root") && !strings.Contains(raw, "__") {
 		return nil
 	}
 	tag := p.tag(strings.ToLower(raw[1:until(raw, 1, space+"/>")]))
 	switch id := tag.Value("id"); {
-	case tag.Name == "app-root", id == "root", id == "app", id == "__next", id == "__nuxt", id == "___gatsby":
+	case tag.Name == "main", tag.Name == "app-root", id == "root", id == "app", id == "__next", id == "__nuxt", id == "___gatsby":
 		return tag
 	}
 	return nil
@@ -262,6 +268,8 @@ func (p *parser) close() {
 		p.foreign = max(p.foreign-1, 0)
 	case atom.Foreignobject, atom.Desc, atom.AnnotationXml:
 		p.embedded = max(p.embedded-1, 0)
+	case atom.Header, atom.Footer, atom.Nav:
+		p.chrome = max(p.chrome-1, 0)
 	case atom.Template:
 		p.template = max(p.template-1, 0)
 	case atom.Noscript:

@@ -13,8 +13,13 @@ import (
 	"geo-lsp/analysis/reason"
 )
 
-// DefaultMaxPages is the number of URLs that a scan fetches, besides robots.txt and the like.
-const DefaultMaxPages = 200
+// The bounds of a scan. DefaultMaxPages does not count robots.txt, sitemaps and the like.
+const (
+	DefaultMaxPages       = 200
+	DefaultConcurrency    = 4
+	DefaultRequestTimeout = 10 * time.Second
+	DefaultTimeout        = 2 * time.Minute
+)
 
 // Options bounds and directs the requests. A zero field takes its default.
 type Options struct {
@@ -45,8 +50,8 @@ type Progress struct {
 // The error is the context's, or a *reason.Error if the address is unusable or nothing answers there.
 func Scan(ctx context.Context, address string, options Options) (*Site, error) {
 	options.MaxPages = cmp.Or(options.MaxPages, DefaultMaxPages)
-	options.RequestTimeout = cmp.Or(options.RequestTimeout, 10*time.Second)
-	options.Timeout = cmp.Or(options.Timeout, 2*time.Minute)
+	options.RequestTimeout = cmp.Or(options.RequestTimeout, DefaultRequestTimeout)
+	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	options.Links = true
 	return run(ctx, address, options, true)
 }
@@ -66,7 +71,7 @@ func run(ctx context.Context, address string, options Options, scanning bool) (*
 	if err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, &reason.Error{Code: reason.NotFetched, Message: address + " is not an http or https URL", Advice: "Write the URL in full, as in https://example.com."}
 	}
-	options.Concurrency = cmp.Or(options.Concurrency, 4)
+	options.Concurrency = cmp.Or(options.Concurrency, DefaultConcurrency)
 	limited, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
 	c := newCrawl(base, options, scanning)

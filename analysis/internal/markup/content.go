@@ -29,8 +29,8 @@ func (r Reader) Content(documentPath string) *facts.Content {
 	}
 	r.readAnchors(&content.Links, documentPath)
 	for _, image := range r.Doc.Images {
-		// An image with no source is a placeholder that a script fills in, and one in <noscript> a fallback or a tracking pixel.
-		if address, _ := r.text(image.Value("src"), image.Span, ""); address != "" && address.Whole() && !image.InNoscript {
+		// An image with no source is a placeholder that a script fills in.
+		if address, _ := r.text(image.Value("src"), image.Span, ""); address != "" && address.Whole() && isShown(image) {
 			content.Images.Value = append(content.Images.Value, facts.Image{Source: address, HasAlt: hasAlternative(image), Span: image.Span})
 		}
 	}
@@ -44,7 +44,7 @@ func (r Reader) Content(documentPath string) *facts.Content {
 			content.JSONLD.Known, content.JSONLD.Evidence = false, evidence
 		}
 	}
-	if span, empty := emptyShell(r.Doc); empty && known {
+	if span, empty := r.emptyShell(); empty && known {
 		content.ClientOnly = facts.Known(true, r.at(span, "where scripts put the content"))
 	}
 	return content
@@ -82,6 +82,14 @@ func (r Reader) readAnchors(links *facts.Fact[[]facts.Link], documentPath string
 
 var browserURL = strings.NewReplacer("\n", "", "\t", "", `\`, "/")
 
+// isShown is false for fallbacks and tracking pixels.
+func isShown(image *htmldoc.Tag) bool {
+	style := ";" + strings.ReplaceAll(strings.ToLower(image.Value("style")), " ", "") + ";"
+	pixel := slices.Contains([]string{"0", "1"}, image.Value("width")) && image.Value("width") == image.Value("height")
+	return !image.InNoscript && !pixel && image.Attr("hidden") == nil &&
+		!slices.ContainsFunc([]string{";display:none", ";visibility:hidden", ";opacity:0;"}, func(rule string) bool { return strings.Contains(style, rule) })
+}
+
 // hasAlternative accepts the other ways to name an image or to mark it as decoration, and an alt that a framework binds.
 func hasAlternative(image *htmldoc.Tag) bool {
 	role := strings.ToLower(image.Value("role"))
@@ -92,15 +100,16 @@ func hasAlternative(image *htmldoc.Tag) bool {
 }
 
 // emptyShell reports whether a document has next to nothing to show until its scripts run, and where that shows.
-func emptyShell(doc *htmldoc.Document) (source.Span, bool) {
+func (r Reader) emptyShell() (source.Span, bool) {
+	doc := r.Doc
 	first := slices.IndexFunc(doc.Scripts, func(script *htmldoc.Tag) bool { return Runs(script) && !IsAnalytics(script.Value("src")) })
 	switch {
-	case first < 0 || doc.Controls > 0:
+	case first < 0 || doc.Controls > 0 || doc.Prose:
 		return source.Span{}, false
 	case doc.Mount != nil:
 		return doc.Mount.Span, doc.TextLength <= shellTextLength
 	}
-	return doc.Scripts[first].Span, doc.TextLength == 0 && len(doc.Images) == 0
+	return doc.Scripts[first].Span, r.Renders && doc.TextLength == 0 && len(doc.Images) == 0
 }
 
 // UnknownContent returns a body of which nothing is known.

@@ -27,6 +27,8 @@ type Reader struct {
 	Partial *facts.Doubt
 	// Hoisted is set when links in the body are moved into the head, as React does.
 	Hoisted bool
+	// Renders is set when the page's scripts are known to be of a kind that makes content.
+	Renders bool
 }
 
 // Anchor returns where a finding about the document as a whole belongs.

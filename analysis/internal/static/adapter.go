@@ -6,7 +6,6 @@
 package static
 
 import (
-	"context"
 	"net/url"
 	"path"
 	"slices"
@@ -17,7 +16,6 @@ import (
 	"geo-lsp/analysis/index"
 	"geo-lsp/analysis/internal/hosting"
 	"geo-lsp/analysis/internal/markup"
-	"geo-lsp/analysis/internal/parallel"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/source"
 )
@@ -49,11 +47,7 @@ func (a *adapter) Site(v *index.View) *facts.Site {
 
 func (a *adapter) Routes(v *index.View) []string {
 	files := inventories.Get(v, a.root).html
-	// This only parses ahead on every core. The index keeps a panic, so the loop below meets it again.
-	_, _ = parallel.Map(context.Background(), files, func(file string) bool {
-		defer func() { _ = recover() }()
-		return isPage.Get(v, file)
-	})
+	isPage.Prefetch(v, files)
 	var routes []string
 	for _, file := range files {
 		if isPage.Get(v, file) {
@@ -200,7 +194,9 @@ func (a *adapter) Content(v *index.View, requested string) *facts.Content {
 		return markup.UnknownContent(facts.Doubt{Code: reason.NotAPage, Text: "no page answers this path"})
 	}
 	d := documents.Get(v, file)
-	content := d.Content(escape(a.urlPath(file)))
-	a.scripts(v, d).judgeContent(content)
+	reader, scripts := d.Reader, a.scripts(v, d)
+	reader.Renders = scripts.signs&makesText != 0
+	content := reader.Content(escape(a.urlPath(file)))
+	scripts.judgeContent(content)
 	return content
 }

@@ -21,6 +21,7 @@ const (
 	namesCanonical
 	namesHreflang
 	makesLinks
+	makesText
 	makesJSONLD
 	navigates
 	// rewritesAll is code that replaces the document or runs text as code.
@@ -92,9 +93,13 @@ func (s *script) see(before, word, after string) {
 		s.signs |= namesCanonical
 	case "hreflang":
 		s.signs |= namesHreflang
-	case "href", "innerHTML", "insertAdjacentHTML", "outerHTML":
+	case "href":
 		s.signs |= makesLinks
-		s.note(rewritesAll, word != "href" && hasSuffix(before, "document.head.", "document.documentElement.") && !readOnly(after))
+	case "textContent", "innerText", "createTextNode", "render":
+		s.signs |= makesText
+	case "innerHTML", "insertAdjacentHTML", "outerHTML":
+		s.signs |= makesLinks | makesText
+		s.note(rewritesAll, hasSuffix(before, "document.head.", "document.documentElement.") && !readOnly(after))
 	case "json":
 		s.note(makesJSONLD, strings.HasSuffix(before, "ld+"))
 	case "location":

@@ -202,8 +202,13 @@ func TestContent(t *testing.T) {
 <html><base href=/docs/><a href=team.html>a</a><a href="{{ url }}">b</a>
 -- shell.html --
 <html><nav>Acme</nav><div id=root></div><script src=app.js></script>
+-- art.html --
+<html><div class=spinner></div><script>spin()</script><img src=pixel width=1 height=1>
+-- drawn.html --
+<html><div id=list></div><script>list.innerHTML = items</script>
 -- widget.html --
-<html><div id=app></div><script src=app.js></script><p>`+strings.Repeat("Served text. ", 20))
+<html><div id=app></div><script src=app.js></script><p>Served text.
+`)
 	describe := func(path string) string {
 		content := adapter.Content(v, path)
 		words := []any{content.Links.Known, content.ClientOnly.Value, len(content.JSONLD.Value)}
@@ -219,6 +224,8 @@ func TestContent(t *testing.T) {
 		"/docs":   "true false 1 /docs/team.html#top /up mailto:a@a.test a.png false b.png true c.png true",
 		"/based":  "false false 0 /docs/team.html",
 		"/shell":  "false true 0",
+		"/art":    "true false 0",
+		"/drawn":  "false true 0",
 		"/widget": "false false 0",
 	} {
 		if got := describe(path); got != want {
