@@ -2,6 +2,9 @@ package rules
 
 import (
 	"net/http"
+	"path"
+	"slices"
+	"strings"
 
 	"geo-lsp/analysis/config"
 	"geo-lsp/analysis/facts"
@@ -10,7 +13,15 @@ import (
 // Public reports whether a page is meant for search, as far as source shows: it is
 // served, and is not noindex, disallowed, excluded, behind a guard or on a private site.
 func Public(cfg *config.Config, robots *Access, page *facts.Page) bool {
-	return isPage(page) && judged(cfg, page.Path) && page.Guard == nil && !noindex(page) && !robots.Disallowed(page.Path)
+	if !isPage(page) || page.Guard != nil || noindex(page) {
+		return false
+	}
+	// An owner who closes /admin/ or /draft.html means the page that is listed as /admin or /draft.
+	spellings := []string{page.Path, strings.TrimSuffix(page.Path, "/") + "/"}
+	if name := path.Base(page.File); path.Ext(name) == ".html" {
+		spellings = append(spellings, path.Join(path.Dir(servedAt(page)), name))
+	}
+	return !slices.ContainsFunc(spellings, func(p string) bool { return !judged(cfg, p) || robots.Disallowed(p) })
 }
 
 func public(site Site, page *facts.Page) bool { return Public(site.Config(), access(site), page) }

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"strings"
 
 	"geo-lsp/analysis/facts"
@@ -10,7 +11,7 @@ import (
 
 const canonicalGuide = googleSearch + "crawling-indexing/consolidate-duplicate-urls"
 
-var canonicalMissing = required("canonical", func(p *facts.Page) facts.Tag { return p.Canonical }, Check{
+var canonicalMissing = required("canonical", wantedCanonical, Check{
 	Name: "canonical-missing", Severity: Low, Class: Contextual, Type: Parametric,
 	Doc: Doc{
 		Flags:  "A public page names no canonical URL.",
@@ -20,6 +21,14 @@ var canonicalMissing = required("canonical", func(p *facts.Page) facts.Tag { ret
 		Source: canonicalGuide,
 	},
 })
+
+// wantedCanonical is unknown where a page has none and its public URL is unknown, since none could be proposed.
+func wantedCanonical(site Site, page *facts.Page) facts.Tag {
+	if doubt := site.Facts().AddressDoubt; doubt != nil && page.Canonical.Missing() {
+		return facts.UnknownTag(*doubt)
+	}
+	return page.Canonical
+}
 
 // onCanonical confines a check to public pages that serve a canonical.
 func onCanonical(check func(Site, *facts.Page, Address) []Result) func(Site, *facts.Page) []Result {
@@ -38,7 +47,15 @@ func canonicalOf(site Site, page *facts.Page) Address {
 	if !page.Canonical.Present {
 		return Address{}
 	}
-	return locate(site.Facts(), page.Canonical.Value, page.Canonical.Evidence, page.Path)
+	return locate(site.Facts(), page.Canonical.Value, page.Canonical.Evidence, servedAt(page))
+}
+
+// servedAt returns the path against which a page's relative URLs resolve. A folder's index page is served with a slash.
+func servedAt(page *facts.Page) string {
+	if strings.HasPrefix(path.Base(page.File), "index.htm") && page.Path == page.Route {
+		return strings.TrimSuffix(page.Path, "/") + "/"
+	}
+	return page.Path
 }
 
 // defers reports whether a page, by its own word, is a copy of another.
@@ -47,7 +64,7 @@ func defers(site Site, page *facts.Page) bool {
 		return false
 	}
 	named := canonicalOf(site, page).Path
-	return named != "" && !samePage(named, page.Path)
+	return named != "" && !samePage(named, page.Path) && addressDoubt(site, named) == nil
 }
 
 // canonicalCause is shared by the routes whose canonicals come from one line, as './' in a layout does.
@@ -60,9 +77,9 @@ func canonicalCause(page *facts.Page) string {
 
 // saysOfCanonical words a fault of one page's canonical, which further routes may share.
 func saysOfCanonical(page *facts.Page, format string, args ...any) wording {
-	path, canonical := page.Path, page.Canonical.Value
+	route, canonical := page.Path, page.Canonical.Value
 	return func(routes []string) string {
-		message := fmt.Sprintf("The canonical of %s is %s, %s", path, canonical, fmt.Sprintf(format, args...))
+		message := fmt.Sprintf("The canonical of %s is %s, %s", route, canonical, fmt.Sprintf(format, args...))
 		if len(routes) > 1 {
 			message += fmt.Sprintf("; %d routes are affected", len(routes))
 		}
@@ -115,6 +132,9 @@ var canonicalBadTarget = &Check{
 			return pass(evidence)
 		case mayLieElsewhere(site, page, address):
 			return needsOrigin(evidence)
+		}
+		if doubt := addressDoubt(site, address.Path); doubt != nil {
+			return unknown(facts.Because(*doubt))
 		}
 		target := site.Target(address.Path)
 		if target.Responder == facts.Undetermined {
@@ -174,7 +194,7 @@ func mayLieElsewhere(site Site, page *facts.Page, address Address) bool {
 
 // usualOrigin is the origin of the sitemap's first entry, or else of the home page's canonical. It serves only to stay quiet.
 var usualOrigin = deriveStable(func(site Site, _ string) string {
-	return cmp.Or(listing(site).origin, canonicalOf(site, site.Page(home(site.Facts()))).Origin)
+	return cmp.Or(listing(site).first.Origin, canonicalAt.get(site, home(site.Facts())).Origin)
 })
 
 var canonicalMultiple = &Check{
@@ -188,7 +208,7 @@ var canonicalMultiple = &Check{
 	},
 	OnPage: onCanonical(func(site Site, page *facts.Page, address Address) (results []Result) {
 		for _, rival := range page.RivalCanonicals {
-			other := locate(site.Facts(), rival.Value, rival.Evidence, page.Path)
+			other := locate(site.Facts(), rival.Value, rival.Evidence, servedAt(page))
 			evidence := rival.And(page.Canonical.Evidence)
 			switch {
 			case address.Path == "" || other.Path == "":

@@ -62,7 +62,8 @@ func judgeAlternate(site Site, link facts.Alternate, own, baseMissing bool) []Re
 		return report(link.Lang, says("hreflang=%s is invalid: %s", quoted(link.Lang), hreflangFault(link.Lang)))
 	case address.Relative && !baseMissing:
 		return report(link.URL.String(), says("The hreflang link for %s needs an absolute URL, but has %s", facts.Text(link.Lang), quoted(link.URL)))
-	case own && !address.Relative && address.Path != "" && !address.foreign(site.Config()) && site.Target(address.Path).gone():
+	case own && !address.Relative && address.Path != "" && !address.foreign(site.Config()) &&
+		addressDoubt(site, address.Path) == nil && site.Target(address.Path).gone():
 		link.Evidence = link.And(site.Page(address.Path).Status.Evidence)
 		return report(link.URL.String(), says("The hreflang link for %s names %s, which %s", facts.Text(link.Lang), link.URL, unfit(site.Target(address.Path))))
 	}
@@ -109,9 +110,6 @@ func ownAlternates(site Site, page *facts.Page) bool {
 // onOneOrigin reports whether the origin is declared, or else whether a URL and its alternates share one.
 // Translations often live on other domains, where the same path is another page.
 func onOneOrigin(site Site, self facts.Text, links []facts.Alternate) bool {
-	if site.Facts().AddressDoubt != nil {
-		return false
-	}
 	if site.Config().Site.Origin != "" {
 		return true
 	}
@@ -168,6 +166,9 @@ func judgeReturns(site Site, from string, links []facts.Alternate) (results []Re
 			continue
 		case address.Path == "":
 			results = append(results, unknown(link.Evidence)...)
+			continue
+		case addressDoubt(site, address.Path) != nil:
+			results = append(results, unknown(facts.Because(*addressDoubt(site, address.Path)))...)
 			continue
 		case samePage(address.Path, from) || unfit(site.Target(address.Path)) != "":
 			continue

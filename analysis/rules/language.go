@@ -10,7 +10,7 @@ import (
 
 const langAttribute = "https://html.spec.whatwg.org/multipage/dom.html#the-lang-and-xml:lang-attributes"
 
-var langMissing = required("lang on <html>", func(p *facts.Page) facts.Tag { return p.Lang }, Check{
+var langMissing = required("lang on <html>", func(_ Site, p *facts.Page) facts.Tag { return p.Lang }, Check{
 	Name: "lang-missing", Severity: Medium, Class: Contextual, Type: Parametric,
 	Doc: Doc{
 		Flags:  "A public page's `<html>` element has no `lang`, or an empty one.",

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -26,9 +25,6 @@ var linkBroken = &Check{
 			if path == "" || site.Config().Excludes(path) {
 				continue
 			}
-			if doubt := site.Facts().AddressDoubt; doubt != nil {
-				return unknown(facts.Because(*doubt))
-			}
 			results = append(results, judgeLink(site, path, link, writtenIn(site, links, facts.Step{Span: link.Span, Note: "link"}))...)
 		}
 		return literals(page, links, results)
@@ -37,6 +33,9 @@ var linkBroken = &Check{
 
 // judgeLink gives no result for a link that works.
 func judgeLink(site Site, path string, link facts.Link, evidence facts.Evidence) []Result {
+	if doubt := addressDoubt(site, path); doubt != nil {
+		return unknown(facts.Because(*doubt))
+	}
 	target := site.Target(path)
 	if target.Responder == facts.Undetermined {
 		return unknown(site.Page(path).Status.Evidence)
@@ -44,13 +43,9 @@ func judgeLink(site Site, path string, link facts.Link, evidence facts.Evidence)
 	if !target.gone() {
 		return nil
 	}
-	shown := quoted(link.URL)
-	if !strings.HasPrefix(string(link.URL), "/") && !strings.HasSuffix(string(link.URL), path) {
-		shown = fmt.Sprintf("%s (%s)", shown, path)
-	}
 	return fail(failure{
 		evidence: evidence.And(site.Page(path).Status.Evidence), value: string(link.URL),
-		message: says("The link to %s %s", shown, unfit(target)),
+		message: says("The link to %s %s", quoted(link.URL), unfit(target)),
 	})
 }
 

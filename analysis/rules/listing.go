@@ -13,7 +13,8 @@ type Listing struct {
 	// Evidence starts at the first sitemap of pages, and holds the reasons why the list is not Complete.
 	facts.Evidence
 
-	origin  string
+	// first is the address of the first entry whose path is known.
+	first   Address
 	entries map[string]*facts.SitemapEntry
 }
 
@@ -42,9 +43,9 @@ func ReadListing(site *facts.Site, sitemaps *facts.Sitemaps) *Listing {
 
 func (l *Listing) add(site *facts.Site, entry *facts.SitemapEntry) {
 	address := locate(site, entry.URL, entry.Evidence, "/")
-	l.origin = cmp.Or(l.origin, address.Origin)
 	switch {
 	case address.Path != "":
+		l.first = cmp.Or(l.first, address)
 		l.entries[RouteKey(address.Path)] = entry
 	case l.Complete:
 		l.Complete = false
@@ -70,8 +71,9 @@ func onListed(check func(site Site, entry *facts.SitemapEntry, page *facts.Page)
 			return unknown(entry.Evidence)
 		case site.Config().Excludes(address.Path):
 			return nil
-		case site.Facts().AddressDoubt != nil:
-			return unknown(facts.Because(*site.Facts().AddressDoubt), address.Path)
+		}
+		if doubt := addressDoubt(site, address.Path); doubt != nil {
+			return unknown(facts.Because(*doubt), address.Path)
 		}
 		page := site.Page(address.Path)
 		results := check(site, entry, page)

@@ -89,7 +89,7 @@ func judgeListItem(site Site, file *facts.Resource, line string, evidence facts.
 	if address := Locate(site.Facts(), link.URL, "/"); path == "" && site.Config().Site.Origin == "" && address.Origin == usualOrigin.get(site, "") {
 		path = address.Path
 	}
-	if path == "" || site.Facts().AddressDoubt != nil {
+	if path == "" {
 		return nil
 	}
 	return judgeLink(site, path, link, evidence)

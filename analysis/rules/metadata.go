@@ -13,7 +13,7 @@ const (
 	titleLinkGuide = googleSearch + "appearance/title-link"
 )
 
-var titleMissing = required("title", func(p *facts.Page) facts.Tag { return p.Title }, Check{
+var titleMissing = required("title", func(_ Site, p *facts.Page) facts.Tag { return p.Title }, Check{
 	Name: "title-missing", Severity: Medium, Class: Editorial, Type: Delegated,
 	Doc: Doc{
 		Flags:  "A public page is served with no title, or an empty one.",
@@ -24,7 +24,7 @@ var titleMissing = required("title", func(p *facts.Page) facts.Tag { return p.Ti
 	},
 })
 
-var descriptionMissing = required("description", func(p *facts.Page) facts.Tag { return p.Description }, Check{
+var descriptionMissing = required("description", func(_ Site, p *facts.Page) facts.Tag { return p.Description }, Check{
 	Name: "description-missing", Severity: Medium, Class: Editorial, Type: Delegated,
 	Doc: Doc{
 		Flags:  "A public page is served with no meta description, or an empty one.",

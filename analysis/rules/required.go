@@ -7,11 +7,11 @@ import (
 )
 
 // required completes a check that fails when a public page lacks a tag, or serves it empty.
-func required(noun string, tagOf func(*facts.Page) facts.Tag, check Check) *Check {
+func required(noun string, tagOf func(Site, *facts.Page) facts.Tag, check Check) *Check {
 	lacking, having := check.Name+":lacking", check.Name+":having"
 
-	check.Tally = tallyPublic(func(_ Site, page *facts.Page) string {
-		switch tag := tagOf(page); {
+	check.Tally = tallyPublic(func(site Site, page *facts.Page) string {
+		switch tag := tagOf(site, page); {
 		case page.Composition == nil:
 			return ""
 		case tag.Missing():
@@ -28,7 +28,7 @@ func required(noun string, tagOf func(*facts.Page) facts.Tag, check Check) *Chec
 	}
 
 	check.OnPage = onPublic(func(site Site, page *facts.Page) []Result {
-		tag := tagOf(page)
+		tag := tagOf(site, page)
 		switch {
 		case tag.Missing():
 			f := failure{evidence: tag.Evidence, cause: "missing", message: saysOf("has", "have", "no %s", noun)}

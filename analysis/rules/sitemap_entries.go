@@ -134,11 +134,11 @@ var sitemapOmitsRoute = &Check{
 		if entry := list.Entry(page.Path); entry != nil {
 			return pass(entry.Evidence)
 		}
-		switch {
+		switch doubt := addressDoubt(site, list.first.Path); {
 		case !list.Complete:
 			return unknown(list.Evidence)
-		case site.Facts().AddressDoubt != nil:
-			return unknown(facts.Because(*site.Facts().AddressDoubt))
+		case doubt != nil:
+			return unknown(facts.Because(*doubt))
 		case !page.Status.Known:
 			return unknown(page.Status.Evidence)
 		case !page.Noindex.Known:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
 )
 
 const (
@@ -105,6 +106,9 @@ var sitemapNotInRobots = &Check{
 			address := Locate(site.Facts(), facts.Text(line.Value.Text), "/")
 			if address.Path == "" || placeholder(line.Value.Text) {
 				return unknown(rules.at(line))
+			}
+			if doubt := addressDoubt(site, address.Path); doubt != nil && doubt.Code == reason.ServedInSubfolder {
+				return unknown(facts.Because(*doubt))
 			}
 			named[address.Path] = named[address.Path] || !address.foreign(site.Config())
 		}
