@@ -106,8 +106,8 @@ func (a Address) foreign(cfg *config.Config) bool {
 	return a.Origin != originOf(ownScheme, ownHost)
 }
 
-// loopback reports whether the address names the visitor's own machine.
-func (a Address) loopback() bool {
+// Loopback reports whether the address names the visitor's own machine.
+func (a Address) Loopback() bool {
 	parsed, err := url.Parse(a.Origin)
 	if err != nil {
 		return false
@@ -175,7 +175,7 @@ func offOrigin(site Site, address Address, evidence facts.Evidence, routes ...st
 		return "site.origin is " + declared, nil
 	case declared != "":
 		return "", pass(evidence, routes...)
-	case address.loopback() && site.Facts().Framework != facts.Observed:
+	case address.Loopback() && site.Facts().Framework != facts.Observed:
 		return "no crawler can reach that host", nil
 	}
 	return "", needsOrigin(evidence, routes...)
