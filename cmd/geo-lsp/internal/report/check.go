@@ -37,6 +37,8 @@ type Site struct {
 	Framework facts.Framework `json:"framework"`
 	Routes    int             `json:"routes"`
 	Coverage  float64         `json:"coverage"`
+	// WorthOpening lists the files likely to hold what generic mode cannot read.
+	WorthOpening []string `json:"worth_opening,omitempty"`
 }
 
 // Finding is one finding, with the fixes that answer it.
@@ -121,7 +123,11 @@ func NewCheck(snap *analysis.Snapshot, filter Filter) *Check {
 		root := snap.Display(site.Facts.Root)
 		// Rounding down keeps a site with something unjudged from showing as whole.
 		coverage := math.Floor(site.Coverage()*100+1e-9) / 100
-		c.Sites = append(c.Sites, Site{root, site.Facts.Framework, len(site.Routes()), coverage})
+		described := Site{Root: root, Framework: site.Facts.Framework, Routes: len(site.Routes()), Coverage: coverage}
+		for _, name := range site.Facts.WorthOpening {
+			described.WorthOpening = append(described.WorthOpening, snap.Display(name))
+		}
+		c.Sites = append(c.Sites, described)
 		c.addFindings(site, filter, planner)
 		c.addNotEvaluated(site, filter)
 		for _, m := range site.Mismatches {
@@ -172,10 +178,17 @@ func (c *Check) addNotEvaluated(site *analysis.Site, filter Filter) {
 		if filter.keeps(gap.Check) {
 			c.NotEvaluated = append(c.NotEvaluated, NotEvaluated{
 				gap.Check.Rule, gap.Check.Name, c.snap.Display(site.Facts.Root), append([]string{}, gap.Routes...),
-				gap.Reason, gap.Reason.Remediation(), reasonsOf(c.snap, gap.Doubts),
+				gap.Reason, remediation(site, gap.Reason), reasonsOf(c.snap, gap.Doubts),
 			})
 		}
 	}
+}
+
+func remediation(site *analysis.Site, code reason.Code) string {
+	if code == reason.OriginUndeclared && site.Facts.Framework == facts.Observed {
+		return "Give the production origin with --origin."
+	}
+	return code.Remediation()
 }
 
 // AddUnfetched lists as problems the URLs that a scan did not get, unless a check that needed them already says so.
@@ -212,9 +225,9 @@ func (c *Check) worstFirst() []Finding {
 // related lists the other places involved in a finding, each once.
 func (f Finding) related() []facts.Step {
 	var steps []facts.Step
-	seen := map[source.Span]bool{f.found.Span: true, {}: true}
+	seen := map[source.Span]bool{f.found.Span: true}
 	for _, step := range slices.Concat(f.found.Related, f.found.Evidence.Steps) {
-		if !seen[step.Span] {
+		if !seen[step.Span] && !step.Span.IsZero() {
 			seen[step.Span] = true
 			steps = append(steps, step)
 		}

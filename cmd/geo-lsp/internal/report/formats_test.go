@@ -123,7 +123,7 @@ func TestALargeSiteFitsTwoScreens(t *testing.T) {
 	report := NewCheck(snap, Filter{})
 
 	short := printed(t, report.WriteText, false)
-	if lines := strings.Count(short, "\n"); lines > twoScreens || !strings.Contains(short, "title-missing (GEO-012, 200 findings)") || !strings.Contains(short, "check --all") {
+	if lines := strings.Count(short, "\n"); lines > twoScreens || !strings.Contains(short, "title-missing (GEO-012, 200 findings)") || !strings.Contains(short, "Add --all") {
 		t.Errorf("%d lines:\n%s", lines, short)
 	}
 	whole := printed(t, report.WriteText, true)

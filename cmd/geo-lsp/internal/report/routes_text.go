@@ -51,7 +51,7 @@ func (r *Routes) WriteText(page *style.Page, options TextOptions) error {
 	}
 	if !chains && total > 0 {
 		page.Gap()
-		page.Prose("", 0, "For where each value comes from, add --path /the/url, or --all.", page.Dim)
+		page.Prose("", 0, "For where each value comes from, add --path /the/url or --all. For what a level means, run `geo-lsp explain exact`.", page.Dim)
 	}
 	return page.Flush()
 }

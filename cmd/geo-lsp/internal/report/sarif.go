@@ -81,7 +81,7 @@ func (c *Check) sarifNotifications() []object {
 		add("warning", m.String(), m.span)
 	}
 	for _, gap := range c.gaps() {
-		add("note", "Not evaluated: "+gap.extent(len(gap.checks))+". "+gap.code.Meaning()+" "+gap.code.Remediation(), source.Span{})
+		add("note", "Not evaluated: "+gap.extent(len(gap.checks))+". "+gap.code.Meaning()+" "+gap.remediation, source.Span{})
 	}
 	return notifications
 }

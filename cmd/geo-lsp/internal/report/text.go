@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/rules"
 	"geo-lsp/cmd/geo-lsp/internal/style"
 )
@@ -25,9 +26,9 @@ type TextOptions struct {
 
 // detail says how much of each entry is shown.
 type detail struct {
-	// whole is how many findings of one check may all be shown in full. Of more, only the first is.
+	// whole is how many faults of one check may all be shown in full. Of more, only the first is.
 	whole int
-	// listed is how many further findings of that check get a line each.
+	// listed is how many further faults of that check get a line each.
 	listed int
 	// framed is the least severity that gets a code frame and its evidence.
 	framed rules.Severity
@@ -37,6 +38,7 @@ type detail struct {
 
 // details runs from the fullest report to the tersest. The first that fits is printed.
 var details = []detail{
+	{whole: 10, listed: 10, framed: rules.Info, items: 5},
 	{whole: 3, listed: 5, framed: rules.Info, items: 5},
 	{whole: 1, listed: 3, framed: rules.Info, items: 3},
 	{whole: 1, listed: 2, framed: rules.Medium, items: 3},
@@ -83,9 +85,12 @@ func (r *textReport) print() {
 	r.printNextSteps()
 }
 
-// groups gathers the findings of each check, the worst first.
+// groups gathers the findings of each check, the worst first. Within one, the best proven lead.
 func (c *Check) groups() [][]Finding {
-	groups := groupBy(c.Findings, func(f Finding) string { return f.Check + " " + f.Severity })
+	surestFirst := slices.SortedStableFunc(slices.Values(c.Findings), func(a, b Finding) int {
+		return cmp.Compare(min(b.found.Evidence.Provenance, facts.File), min(a.found.Evidence.Provenance, facts.File))
+	})
+	groups := groupBy(surestFirst, func(f Finding) string { return f.Check + " " + f.Severity })
 	slices.SortStableFunc(groups, func(a, b []Finding) int {
 		return cmp.Or(cmp.Compare(b[0].found.Severity, a[0].found.Severity), cmp.Compare(a[0].Rule, b[0].Rule), cmp.Compare(a[0].Check, b[0].Check))
 	})
@@ -110,26 +115,47 @@ func (r *textReport) printGroup(group []Finding) {
 	}
 	page.Gap()
 	page.Line(page.Bold(r.colorOf(first.found.Severity)(first.Severity)), " ", page.Bold(first.Check), page.Dim(" ("+note+")"))
-	if len(group) <= r.whole {
-		for i, f := range group {
-			if i > 0 {
-				page.Gap()
-			}
-			r.printFinding(f)
+	// The same fault in many files is one entry.
+	faults := groupBy(group, func(f Finding) [2]string {
+		if r.options.All {
+			return [2]string{f.ID}
 		}
+		return [2]string{f.found.Cause, f.found.Value}
+	})
+	whole := faults
+	if len(faults) > r.whole {
+		whole = shown(r, faults, 1)
+	}
+	left := len(group)
+	for i, fault := range whole {
+		if i > 0 {
+			page.Gap()
+		}
+		r.printFinding(fault[0])
+		r.printRepeats(fault[1:])
+		left -= len(fault)
+	}
+	for _, fault := range shown(r, faults[len(whole):], r.listed) {
+		place := style.Clean(fault[0].Place.String())
+		room := page.Columns - labelWidth - style.Width(place) - 2
+		r.label("and", strings.TrimLeft(page.Cyan(place)+"  ", " "), style.Truncate(style.Clean(fault[0].Message), max(room, 20)))
+		left--
+	}
+	if left > 0 {
+		r.label("and", fmt.Sprintf("%d more", left))
+	}
+}
+
+// printRepeats says where else a fault occurs.
+func (r *textReport) printRepeats(repeats []Finding) {
+	if len(repeats) == 0 {
 		return
 	}
-	r.shortened = true
-	r.printFinding(first)
-	listed := shown(r, group[1:], r.listed)
-	for _, f := range listed {
-		place := style.Clean(f.Place.String())
-		room := page.Columns - labelWidth - style.Width(place) - 2
-		r.label("also", strings.TrimLeft(page.Cyan(place)+"  ", " "), style.Truncate(style.Clean(f.Message), max(room, 20)))
+	var places []string
+	for _, f := range repeats {
+		places = append(places, cmp.Or(f.Place.String(), firstOf(f.Routes, 1)))
 	}
-	if rest := len(group) - 1 - len(listed); rest > 0 {
-		r.label("and", fmt.Sprintf("%d more", rest))
-	}
+	r.field("also", firstOf(places, len(shown(r, places, r.listed+1))))
 }
 
 const labelWidth = 9
@@ -151,7 +177,8 @@ func (r *textReport) printFinding(f Finding) {
 		return
 	}
 	printFrame(page, r.snap.Files.Read(f.span.File), f.span, r.colorOf(f.found.Severity))
-	if unnamed := func(route string) bool { return !strings.Contains(f.Message, route) }; len(f.Routes) > 1 && r.options.All && slices.ContainsFunc(f.Routes, unnamed) {
+	// A message names only the first few routes.
+	if r.options.All && len(f.Routes) > 1 {
 		r.field("routes", strings.Join(f.Routes, ", "))
 	}
 	for _, step := range shown(r, f.related(), r.items-1) {

@@ -53,6 +53,7 @@ func (r *textReport) printProblems() {
 // gap is all that went unjudged for one reason.
 type gap struct {
 	code           reason.Code
+	remediation string
 	checks, causes []string
 	routes         int
 	// subjects counts each check once for every route that it left.
@@ -63,7 +64,7 @@ type gap struct {
 func (c *Check) gaps() []gap {
 	var gaps []gap
 	for _, group := range groupBy(c.NotEvaluated, func(n NotEvaluated) reason.Code { return n.ReasonCode }) {
-		g, routes := gap{code: group[0].ReasonCode}, map[[2]string]bool{}
+		g, routes := gap{code: group[0].ReasonCode, remediation: group[0].Remediation}, map[[2]string]bool{}
 		for _, n := range group {
 			g.checks = appendNew(g.checks, n.Check)
 			g.subjects += max(len(n.Routes), 1)
@@ -115,7 +116,7 @@ func (r *textReport) printGaps() {
 		for _, cause := range shown(r, g.causes, max(r.items-3, 1)) {
 			r.page.Paragraph(4, cause)
 		}
-		r.page.Prose("    ", 4, g.code.Remediation(), r.page.Dim)
+		r.page.Prose("    ", 4, g.remediation, r.page.Dim)
 	}
 	var rest []string
 	for _, g := range gaps[len(printed):] {
@@ -137,8 +138,14 @@ func (r *textReport) printSummary() {
 	for _, site := range printed {
 		r.page.Line("  ", r.page.Cyan(style.Pad(r.options.siteName(site.Root), width)),
 			fmt.Sprintf("  %s, %s, coverage %.0f%%", site.Framework, style.Count(site.Routes, "route"), 100*site.Coverage))
+		if files := shown(r, site.WorthOpening, r.items); len(files) > 0 {
+			r.page.Field("    worth opening", 19, firstOf(site.WorthOpening, len(files)))
+		}
 	}
 	r.andMore(len(r.Sites), len(printed))
+	if r.shortened {
+		r.page.Prose("", 0, "This report is shortened. Add --all for everything, or --rule ID for one rule.", r.page.Dim)
+	}
 }
 
 func (o TextOptions) siteName(root string) string {
@@ -190,17 +197,14 @@ func (r *textReport) nextSteps() []nextStep {
 		add("preview "+style.Count(len(fixIDs), "fix")+"; nothing is written", "fix")
 	}
 	if slices.ContainsFunc(r.snap.Sites, lacksOrigin) && len(r.Findings)+len(r.NotEvaluated) > 0 {
-		add("declare the origin, which some checks and most fixes need", "init")
+		add("declare the origin, which most fixes need", "init")
 	}
 	if groups := r.groups(); len(groups) > 0 {
 		add("why it hurts, with an example", "explain", groups[0][0].Check)
 	}
 	worst := r.worstFirst()
 	if i := slices.IndexFunc(worst, func(f Finding) bool { return len(f.fixes) == 0 }); i >= 0 && r.Sites[0].Framework != facts.Observed {
-		add("hand a finding to a person or an agent", "contract", worst[i].ID)
-	}
-	if r.shortened {
-		add("show everything; --rule ID narrows it", "check", "--all")
+		add("hand it to a person or an agent", "contract", worst[i].ID)
 	}
 	return steps
 }
@@ -215,13 +219,11 @@ func (r *textReport) printNextSteps() {
 		return
 	}
 	r.heading("Next")
-	width, widestPurpose := 0, 0
-	for _, step := range steps {
-		width, widestPurpose = max(width, style.Width(step.command)), max(widestPurpose, len(step.purpose))
-	}
 	// A command stays on one line, and its purpose is a comment, so that the line can be pasted whole.
-	if width+widestPurpose+6 > r.page.Columns {
-		width = 0
+	const longestPurpose = 45
+	width := 0
+	for _, step := range steps {
+		width = max(width, min(style.Width(step.command), r.page.Columns-longestPurpose))
 	}
 	for _, step := range steps {
 		r.page.Line("  ", r.page.Cyan(style.Pad(step.command, width)), r.page.Dim("  # "+step.purpose))
