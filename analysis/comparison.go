@@ -28,7 +28,6 @@ type Mismatch struct {
 // comparison is the adapter of a site's predicted facts, corrected by observed ones.
 type comparison struct {
 	site       *Site
-	observed   facts.Adapter
 	pages      map[string]*facts.Page
 	robots     facts.Robots
 	sitemaps   facts.Sitemaps
@@ -36,7 +35,7 @@ type comparison struct {
 }
 
 func newComparison(v *index.View, site *Site, observed facts.Adapter) *comparison {
-	c := &comparison{site: site, observed: observed, pages: map[string]*facts.Page{}, robots: *site.robots, sitemaps: *site.sitemaps}
+	c := &comparison{site: site, pages: map[string]*facts.Page{}, robots: *site.robots, sitemaps: *site.sitemaps}
 	for _, path := range observed.Routes(v) {
 		c.pages[path] = c.comparePage(*site.Page(path), observed.Page(v, path))
 	}
@@ -111,6 +110,9 @@ func (c *comparison) compareRobots(seen *facts.Robots) {
 
 func (c *comparison) compareSitemaps(seen *facts.Sitemaps) {
 	predicted, served := c.sitemaps.RootURLs, seen.RootURLs
+	if !predicted.Known && served.Known {
+		c.sitemaps = *seen
+	}
 	if !predicted.Known || !served.Known {
 		return
 	}

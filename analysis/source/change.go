@@ -136,7 +136,7 @@ func (t *Tree) reload(name string, before, after Entry) bool {
 	if len(t.reread) > maxPatches || before.Link && before.IsDir || after.Link && after.IsDir {
 		return false
 	}
-	t.reread[name] = readFile(name, t.Abs(name))
+	t.reread[name] = t.disk.readFile(name)
 	if !before.IsDir && !after.IsDir {
 		return true
 	}

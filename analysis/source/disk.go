@@ -45,7 +45,7 @@ func (d *disk) abs(name string) string { return filepath.Join(d.root, filepath.F
 func (d *disk) file(name string) *File {
 	cached, ok := d.files.Load(name)
 	if !ok {
-		cached, _ = d.files.LoadOrStore(name, readFile(name, d.abs(name)))
+		cached, _ = d.files.LoadOrStore(name, d.readFile(name))
 	}
 	return cached.(*File)
 }

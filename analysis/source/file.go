@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -69,28 +70,51 @@ func tooLarge(name string) *reason.Error {
 	return reason.Errorf(reason.FileTooLarge, "%s is larger than the limit of %d MiB", name, SizeLimit(name)>>20)
 }
 
-func readFile(name, abs string) *File {
-	text, err := readRegular(name, abs)
+func (d *disk) readFile(name string) *File {
+	text, err := d.readRegular(name)
 	if err != nil {
 		return &File{Path: name, Err: err}
 	}
 	return newFile(name, text, false)
 }
 
+// inspect describes what a name leads to. Reports quote files, so a link
+// in a pull request must not reach secrets or anything outside the repository.
+func (d *disk) inspect(name string) (os.FileInfo, *reason.Error) {
+	info, err := os.Lstat(d.abs(name))
+	if err == nil && info.Mode()&os.ModeSymlink != 0 {
+		var target, root string
+		if target, err = filepath.EvalSymlinks(d.abs(name)); err != nil {
+			return nil, reason.Errorf(reason.FileUnreadable, "%s is a link that leads nowhere or in a loop", name)
+		}
+		if root, err = filepath.EvalSymlinks(d.root); err != nil {
+			return nil, unreadable(name, err)
+		}
+		if rel, inside := NewTree(root).Rel(target); !inside || Within(rel, ".git") || strings.HasPrefix(path.Base(rel), ".env") {
+			return nil, reason.Errorf(reason.FileUnreadable, "%s is a link out of the repository or to a file of secrets, and is not followed", name)
+		}
+		info, err = os.Stat(target)
+	}
+	if err != nil {
+		return nil, unreadable(name, err)
+	}
+	return info, nil
+}
+
 var copyBuffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
 
-func readRegular(name, abs string) (string, *reason.Error) {
+func (d *disk) readRegular(name string) (string, *reason.Error) {
 	// Opening a named pipe would block, so look before opening.
-	info, err := os.Stat(abs)
+	info, refusal := d.inspect(name)
 	switch {
-	case err != nil:
-		return "", unreadable(name, err)
+	case refusal != nil:
+		return "", refusal
 	case !info.Mode().IsRegular():
 		return "", reason.Errorf(reason.FileUnreadable, "%s is not a regular file", name)
 	case info.Size() > SizeLimit(name):
 		return "", tooLarge(name)
 	}
-	handle, err := os.Open(abs)
+	handle, err := os.Open(d.abs(name))
 	if err != nil {
 		return "", unreadable(name, err)
 	}

@@ -72,12 +72,17 @@ func TestAFileThatCannotBeUsedSaysWhy(t *testing.T) {
 	testsite.WriteFile(t, dir, "large.tsx", strings.Repeat("x", source.MaxSourceBytes+1))
 	testsite.WriteFile(t, dir, "large.html", strings.Repeat("x", source.MaxSourceBytes+1))
 	testsite.WriteFile(t, dir, "binary.html", "<html>\x00\x01")
-	if err := os.Symlink("loop.html", filepath.Join(dir, "loop.html")); err != nil {
-		t.Fatal(err)
+	testsite.WriteFile(t, dir, ".env.local", "KEY=secret")
+	outside := filepath.Join(testsite.Write(t, "-- outside --\n"), "outside")
+	for name, target := range map[string]string{"loop.html": "loop.html", "alias.html": "large.html", "env.html": ".env.local", "out.html": outside} {
+		if err := os.Symlink(target, filepath.Join(dir, name)); err != nil {
+			t.Fatal(err)
+		}
 	}
 	tree := source.NewTree(dir)
 	for name, want := range map[string]reason.Code{
-		"large.tsx": reason.FileTooLarge, "large.html": "", "binary.html": reason.FileNotText, "loop.html": reason.FileUnreadable,
+		"large.tsx": reason.FileTooLarge, "large.html": "", "binary.html": reason.FileNotText,
+		"loop.html": reason.FileUnreadable, "alias.html": "", "env.html": reason.FileUnreadable, "out.html": reason.FileUnreadable,
 	} {
 		var got reason.Code
 		if err := tree.Read(name).Err; err != nil {
