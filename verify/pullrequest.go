@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"unicode"
 
 	"geo-lsp/analysis/reason"
 	"geo-lsp/verify/internal/git"
@@ -81,29 +80,11 @@ func (p *Proposal) body() string {
 			fmt.Fprintf(&out, "- The commit message lists %d more.\n", len(results)-i)
 			break
 		}
-		fmt.Fprintf(&out, "- **%s** %s: %s, %s, provenance %s, needs %s\n", result.FixID, codeSpan(result.Title), result.Rule, result.Class, result.Provenance, result.Requires)
-		for _, c := range result.Checks {
-			fmt.Fprintf(&out, "  - %s %s %s\n", c.Level, c.Result, codeSpan(c.Detail))
-		}
-		for _, note := range slices.Concat(result.Notes, result.Uncovered) {
-			fmt.Fprintf(&out, "  - Note: %s\n", codeSpan(note))
-		}
+		out.WriteString(result.evidence())
 	}
 	left := slices.DeleteFunc(slices.Clone(p.Findings), func(c Considered) bool { return c.Outcome == Verified })
 	if len(left) > 0 {
 		fmt.Fprintf(&out, "\nFindings left as they are: %d. `geo-lsp check` lists them.\n", len(left))
 	}
 	return out.String() + "\n" + notShown
-}
-
-// codeSpan keeps a site's text from being read as Markdown, a mention or a link to an issue.
-func codeSpan(text string) string {
-	if text == "" {
-		return ""
-	}
-	return "`" + strings.ReplaceAll(oneLine(text), "`", "'") + "`"
-}
-
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }

@@ -1,0 +1,230 @@
+package verify
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/fixes/journal"
+	"geo-lsp/internal/testsite"
+)
+
+func TestSafeFixesAreVerifiedAndRollBackExactly(t *testing.T) {
+	p := newShop(t)
+	testsite.WriteFile(t, p.dir, "index.html", "\uFEFF"+strings.ReplaceAll(p.read("index.html"), "\n", "\r\n"))
+	p.must(os.Chmod(filepath.Join(p.dir, "robots.txt"), 0o664))
+	before := p.state()
+
+	var written []string
+	run, err := p.prepare("S1", "S2").Execute(t.Context(), Consent{}, func(event Event) { written = append(written, event.Written...) })
+	p.must(err)
+	p.want(run, "S1 verified", "S2 verified")
+	p.wantIn(results(run.Results[0]), "pass pass not_run not_run")
+	p.wantIn(p.state()["robots.txt"], "-rw-rw-r-- User-agent")
+	p.wantIn(p.read("index.html"), "<html lang=\"en\">\r\n")
+	if !slices.Equal(written, []string{"robots.txt", "index.html"}) {
+		t.Errorf("the events name %q", written)
+	}
+
+	stored, err := LoadRun(p.dir, run.ID)
+	p.must(err)
+	if stored.Report() != run.Report() || !stored.CanRollBack() {
+		t.Errorf("the stored run differs:\n%s", stored.Report())
+	}
+	undone, err := Rollback(p.dir, run.ID)
+	p.must(err)
+	p.wantState(before)
+	if undone.CanRollBack() {
+		t.Error("an undone run can be rolled back again")
+	}
+}
+
+func TestRollbackRefusesAnEditedFile(t *testing.T) {
+	p := newShop(t)
+	run := p.apply(Consent{}, "S1", "S2")
+	p.edit("index.html", "Shop", "My shop")
+	edited := p.state()
+	_, err := Rollback(p.dir, run.ID)
+	p.wantRefusal(err, reason.FileEdited)
+	p.wantIn(err.Error(), "index.html")
+	p.wantState(edited)
+}
+
+func TestGuards(t *testing.T) {
+	p := newShop(t)
+	testsite.GitInit(t, p.dir)
+	p.edit("index.html", "Shop", "My shop")
+	before := p.state()
+	for _, c := range []struct {
+		variant string
+		consent Consent
+		want    reason.Code
+	}{
+		{"S2", Consent{AllowDefaultBranch: true}, reason.DirtyTarget},
+		{"S2", Consent{AllowDirty: true}, reason.DefaultBranch},
+		{"S1", Consent{}, reason.DefaultBranch},
+	} {
+		_, err := p.prepare(c.variant).Execute(t.Context(), c.consent, nil)
+		p.wantRefusal(err, c.want)
+	}
+	p.wantState(before)
+	if _, err := os.Stat(filepath.Join(p.dir, journal.Dir)); err == nil {
+		t.Error("a refusal left a folder behind")
+	}
+	testsite.Git(t, p.dir, "switch", "--quiet", "--create", "seo")
+	p.want(p.apply(Consent{}, "S1"), "S1 verified")
+	p.want(p.apply(p.prepare("S2").ApproveAll(), "S2"), "S2 verified")
+}
+
+func TestAYesCoversOnlyWhatWasNamed(t *testing.T) {
+	p := newShop(t).testedBy("true")
+	testsite.GitInit(t, p.dir)
+	pending := p.prepare("S1", "S2")
+
+	p.edit("index.html", "Shop", "My shop")
+	_, err := pending.Execute(t.Context(), pending.ApproveAll(), nil)
+	p.wantRefusal(err, reason.DirtyTarget)
+
+	p.edit("index.html", "My shop", "Shop")
+	p.testedBy("touch ran")
+	run, err := pending.Execute(t.Context(), pending.ApproveAll(), nil)
+	p.must(err)
+	if run.Results[0].Checks[2].Reason != reason.CommandNotAuthorised || p.state()["ran"] != "" {
+		t.Errorf("a command that was swapped in after the question ran:\n%s", run.Report())
+	}
+}
+
+func TestAnApprovalGoesStaleWithItsTextOnly(t *testing.T) {
+	p := newShop(t)
+	pending := p.prepare("S2", "G1")
+	p.edit("index.html", "<!doctype html>", "<!doctype html>\n<!-- unrelated -->")
+	p.edit("pricing.html", `"noindex"`, `"none"`)
+	pricing := p.read("pricing.html")
+	run, err := pending.Execute(t.Context(), Consent{}, nil)
+	p.must(err)
+	p.want(run, "S2 verified", "G1 skipped approval_stale")
+	p.wantIn(p.read("index.html"), "<!-- unrelated -->\n<html lang=")
+	p.wantIn(p.read("pricing.html"), pricing)
+
+	_, err = pending.Execute(t.Context(), Consent{}, nil)
+	p.wantRefusal(err, reason.ApprovalStale)
+}
+
+func TestOppositeAnswersAreRefused(t *testing.T) {
+	p := newShop(t)
+	snap, chosen := p.plan("G1", "G8")
+	_, err := Prepare(t.Context(), snap, chosen)
+	p.wantRefusal(err, reason.ConflictingFixes)
+}
+
+func TestAHiddenFaultIsUncoveredAndNotHeldAgainstTheFix(t *testing.T) {
+	p := newShop(t).servedWith()
+	run := p.apply(everything, "G1")
+	p.want(run, "G1 verified")
+	p.wantIn(strings.Join(run.Results[0].Uncovered, "\n"), "description-missing")
+}
+
+func TestStanding(t *testing.T) {
+	for name, c := range map[string]struct{ file, old, new, worse, uncovered string }{
+		"no change":             {"index.html", "", "", "", ""},
+		"a pass now fails":      {"index.html", "<title>Shop</title>", "", "title-missing", ""},
+		"a hidden fault":        {"pricing.html", "noindex", "all", "", "description-missing"},
+		"a fault in new text":   {"index.html", "<html>", `<html lang="not a tag">`, "lang-invalid", ""},
+		"an old finding shifts": {"index.html", "<head>", "\n\n<head>", "", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newShop(t)
+			first, _ := p.plan()
+			standing, before := StandingOf(first.Sites[0]), p.read(c.file)
+			p.edit(c.file, c.old, c.new)
+			second, _ := p.plan()
+			worse, uncovered := standing.Compare(second.Sites[0], Written(c.file, before, p.read(c.file)))
+			if checksOf(worse) != c.worse || checksOf(uncovered) != c.uncovered {
+				t.Errorf("worse: %q; uncovered: %q", checksOf(worse), checksOf(uncovered))
+			}
+		})
+	}
+}
+
+func checksOf(findings []*analysis.Finding) string {
+	var names []string
+	for _, finding := range findings {
+		names = append(names, finding.Check.Name)
+	}
+	return strings.Join(names, " ")
+}
+
+func TestARegressionUndoesThatFixAlone(t *testing.T) {
+	p := newShop(t)
+	// Once /pricing is indexable, the home page shares its title with it.
+	p.edit("pricing.html", "<title>Pricing", "<title>Shop")
+	pricing := p.read("pricing.html")
+	run := p.apply(Consent{}, "S1", "G1", "S2")
+	p.want(run, "S1 verified", "G1 rolled_back regression", "S2 verified")
+	p.wantIn(run.Results[1].Message, "title-duplicate")
+	p.wantIn(p.read("pricing.html"), pricing)
+}
+
+func TestASecondRunIsRefusedWhileOneIsAtWork(t *testing.T) {
+	p := newShop(t)
+	second := p.prepare("S2")
+	var refusal error
+	_, err := p.prepare("S1").Execute(t.Context(), Consent{}, func(Event) { _, refusal = second.Execute(t.Context(), Consent{}, nil) })
+	p.must(err)
+	p.wantRefusal(refusal, reason.RunInProgress)
+}
+
+func TestADeadRunIsRestoredFirst(t *testing.T) {
+	p := newShop(t)
+	robots, pending := p.read("robots.txt"), p.prepare("S2")
+	store, err := journal.Lock(p.dir)
+	p.must(err)
+	dead := store.Begin()
+	p.must(dead.Write(journal.Change{Path: "robots.txt", Before: journal.File(robots), After: journal.File("half")}))
+	store.Close()
+
+	run, err := pending.Execute(t.Context(), Consent{}, nil)
+	p.must(err)
+	runs, err := Runs(p.dir)
+	p.must(err)
+	if p.read("robots.txt") != robots || len(run.Recovered) != 1 || runs[1].ID != dead.ID || runs[1].State != journal.Recovered {
+		t.Errorf("robots.txt holds %q after %+v", p.read("robots.txt"), run.Recovered)
+	}
+}
+
+func TestANewerRecordIsRefusedAndOthersAreStillListed(t *testing.T) {
+	p := newShop(t)
+	first, second := p.apply(Consent{}, "S1"), p.apply(Consent{}, "S2")
+	p.edit(runFile(first.ID), `"version": 1`, `"version": 2`)
+	runs, err := Runs(p.dir)
+	p.wantRefusal(err, reason.RecordTooNew)
+	if len(runs) != 1 || runs[0].ID != second.ID {
+		t.Errorf("got %d runs", len(runs))
+	}
+}
+
+func TestCancellingSkipsWhatIsNotYetWritten(t *testing.T) {
+	p := newShop(t)
+	p.want(p.applyUntil("wrote", "S1", "S2"), "S1 applied_unverified cancelled", "S2 skipped cancelled")
+}
+
+func TestTheWorkerRunsJobsInOrderAndCloseCancelsThem(t *testing.T) {
+	worker, started := NewWorker(), make(chan struct{})
+	var order []string
+	worker.Go(t.Context(), func(ctx context.Context) {
+		close(started)
+		<-ctx.Done()
+		order = append(order, "first")
+	})
+	worker.Go(t.Context(), func(ctx context.Context) { order = append(order, "second: "+ctx.Err().Error()) })
+	<-started
+	worker.Close()
+	if want := []string{"first", "second: context canceled"}; !slices.Equal(order, want) {
+		t.Errorf("got %q, want %q", order, want)
+	}
+}
