@@ -159,15 +159,12 @@ func checksOf(findings []*analysis.Finding) string {
 	return strings.Join(names, " ")
 }
 
-func TestARegressionUndoesThatFixAlone(t *testing.T) {
+func TestATitleSharedWithAHiddenPageIsUncovered(t *testing.T) {
 	p := newShop(t)
-	// Once /pricing is indexable, the home page shares its title with it.
 	p.edit("pricing.html", "<title>Pricing", "<title>Shop")
-	pricing := p.read("pricing.html")
-	run := p.apply(Consent{}, "S1", "G1", "S2")
-	p.want(run, "S1 verified", "G1 rolled_back regression", "S2 verified")
-	p.wantIn(run.Results[1].Message, "title-duplicate")
-	p.wantIn(p.read("pricing.html"), pricing)
+	run := p.apply(Consent{}, "S2", "G1")
+	p.want(run, "S2 verified", "G1 applied_unverified serve_not_configured")
+	p.wantIn(strings.Join(run.Results[1].Uncovered, "\n"), "title-duplicate")
 }
 
 func TestASecondRunIsRefusedWhileOneIsAtWork(t *testing.T) {

@@ -50,7 +50,7 @@ func (r *Runner) Observe(ctx context.Context, site *analysis.Site, claims ...Cla
 		case r.consent.URL != "":
 			seen := judgeClaim(served, claim)
 			observations[i] = Observation{Freshness: Unconfirmed, Served: served, Check: check(fixes.V4, NotRun, reason.FreshnessUnconfirmed,
-				"observed on %s, which may run old code: %s", r.consent.URL, seen.Detail)}
+				"observed on your own server, which may run old code: %s", seen.Detail)}
 		default:
 			observations[i] = judgeClaim(served, claim)
 		}

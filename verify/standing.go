@@ -62,36 +62,44 @@ func subjectsOf(finding *analysis.Finding) []analysis.Subject {
 func (s Standing) Compare(site *analysis.Site, written []source.Span) (worse, uncovered []*analysis.Finding) {
 	now := StandingOf(site)
 	for _, finding := range site.Findings() {
-		gained, appliedBefore := false, false
-		for _, subject := range subjectsOf(finding) {
-			had, applied := s.Findings[subject.Check][subject.Route]
-			if now.Findings[subject.Check][subject.Route] > had {
-				gained, appliedBefore = true, appliedBefore || applied
-			}
-		}
+		gained := slices.DeleteFunc(subjectsOf(finding), func(subject analysis.Subject) bool {
+			return now.Findings[subject.Check][subject.Route] <= s.Findings[subject.Check][subject.Route]
+		})
 		switch {
-		case !gained:
-		case appliedBefore || isAbout(finding, written):
+		case len(gained) == 0:
+		case isAbout(finding, written) || s.applied(gained, finding.Check):
 			worse = append(worse, finding)
 		default:
 			uncovered = append(uncovered, finding)
 		}
 	}
+	// A shared title is one fault, so the page that was in view all along is excused with the one that was hidden.
+	worse = slices.DeleteFunc(worse, func(finding *analysis.Finding) bool {
+		return finding.Check.Tally != nil && !isAbout(finding, written) && slices.ContainsFunc(uncovered, func(other *analysis.Finding) bool {
+			return other.Check == finding.Check && other.Value == finding.Value && other.Value != ""
+		})
+	})
 	return worse, uncovered
 }
 
-// isAbout reports whether written text has a part in a finding. One about
+// applied reports whether a check applied to any of some subjects or, if it compares routes, to all of them.
+func (s Standing) applied(subjects []analysis.Subject, check *rules.Check) bool {
+	n := 0
+	for _, subject := range subjects {
+		if _, ok := s.Findings[subject.Check][subject.Route]; ok {
+			n++
+		}
+	}
+	return n == len(subjects) || n > 0 && check.Tally == nil
+}
+
+// isAbout reports whether a finding sits on written text. One about
 // something absent only marks the place where that belongs.
 func isAbout(finding *analysis.Finding, written []source.Span) bool {
-	if finding.Evidence.Provenance == facts.Absent {
-		return false
-	}
-	overlaps := func(place source.Span) bool {
-		return slices.ContainsFunc(written, func(w source.Span) bool {
-			return w.File == place.File && w.Start < place.End && place.Start < w.End
-		})
-	}
-	return overlaps(finding.Span)
+	place := finding.Span
+	return finding.Evidence.Provenance != facts.Absent && slices.ContainsFunc(written, func(w source.Span) bool {
+		return w.File == place.File && w.Start < place.End && place.Start < w.End
+	})
 }
 
 // Written returns the places in after that hold text which before did not.

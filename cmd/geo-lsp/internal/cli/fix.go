@@ -1,0 +1,232 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/fixes"
+	"geo-lsp/fixes/journal"
+	"geo-lsp/verify"
+)
+
+func init() { register(newFixCommand) }
+
+const fixHelp = `Plan the fixes for a site and show their diffs. Nothing is written without --apply.
+
+With --apply, safe fixes are written, and guarded ones once they are approved, by id or at a
+prompt. Each is then verified, and undone if a check fails. geo.config.json only names commands:
+they run on a yes, with --verify-cmd and --serve, or with GEO_ALLOW_VERIFY_COMMAND=1 and
+GEO_ALLOW_SERVE_COMMAND=1.
+
+Exit codes: 0 done, 2 refused, 5 a fix was rolled back, 6 a fix is applied but unverified.`
+
+const fixExample = `  geo-lsp fix
+  geo-lsp fix --apply
+  geo-lsp fix --apply --approve G1-0a1b2c3d --serve --verify-cmd 'npm test'
+  geo-lsp fix --rollback 20270101-120000-000000`
+
+type fixOptions struct {
+	apply                          bool
+	approve                        []string
+	rule, rollback                 string
+	allowDirty, allowDefaultBranch bool
+	authorisations
+}
+
+func newFixCommand(a *app) *cobra.Command {
+	var o fixOptions
+	cmd := &cobra.Command{
+		Use:     "fix [DIR]",
+		Short:   "Preview fixes, apply and verify them, or roll a run back",
+		Long:    fixHelp,
+		Example: fixExample,
+		Args:    cobra.MaximumNArgs(1),
+
+		ValidArgsFunction: completeFolders,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch dir := dirArgument(args, 0); {
+			case !cmd.Flags().Changed("rollback"):
+				return a.fix(cmd, dir, o)
+			case o.apply || len(o.approve) > 0:
+				return usageError(cmd, "--rollback cannot be combined with --apply or --approve")
+			default:
+				return a.rollBack(dir, o.rollback)
+			}
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&o.apply, "apply", false, "write the safe and the approved fixes, and verify them")
+	addApproveFlag(cmd, &o.approve)
+	flags.StringVar(&o.rule, "rule", "", "only the fixes for the rule or check `ID`")
+	flags.BoolVar(&o.allowDirty, "allow-dirty", false, "edit files that have uncommitted changes")
+	flags.BoolVar(&o.allowDefaultBranch, "allow-default-branch", false, "write on the default branch")
+	flags.StringVar(&o.rollback, "rollback", "", "undo the run `RUN_ID` to the byte")
+	o.addFlags(cmd)
+	a.addFormatFlag(cmd)
+	return cmd
+}
+
+func addApproveFlag(cmd *cobra.Command, ids *[]string) {
+	cmd.Flags().StringSliceVar(ids, "approve", nil, "approve the guarded fix `FIX_ID` (repeatable)")
+}
+
+// authorisations are the flags with which a command allows V3 and V4.
+type authorisations struct {
+	commands []string
+	serve    bool
+	url      string
+}
+
+func (o *authorisations) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&o.commands, "verify-cmd", nil, "allow the configured command `CMD` to run (repeatable)")
+	flags.BoolVar(&o.serve, "serve", false, "allow fix.serve.command to run, to verify on a fresh server")
+	flags.StringVar(&o.url, "url", "", "observe your own server at `URL` instead; that never verifies a fix")
+}
+
+func (o *authorisations) consent(cmd *cobra.Command) (verify.Consent, error) {
+	if o.url != "" && o.serve {
+		return verify.Consent{}, usageError(cmd, "--url and --serve name different servers; give one of them")
+	}
+	if err := requireURL(cmd, o.url); o.url != "" && err != nil {
+		return verify.Consent{}, err
+	}
+	consent, err := verify.Authorise(o.commands, o.serve)
+	consent.URL = o.url
+	return consent, err
+}
+
+func (a *app) fix(cmd *cobra.Command, dir string, o fixOptions) error {
+	ctx := cmd.Context()
+	consent, err := o.consent(cmd)
+	if err != nil {
+		return err
+	}
+	consent.AllowDirty, consent.AllowDefaultBranch = o.allowDirty, o.allowDefaultBranch
+	if o.rule != "" && !slices.ContainsFunc(rules.All(), o.selects) {
+		return unknownRule(o.rule)
+	}
+	report := newFixReport()
+	if err := report.noteDeadRuns(dir, o.apply); err != nil {
+		return err
+	}
+	snap, err := a.scan(ctx, dir)
+	if err != nil {
+		return err
+	}
+	findings := slices.DeleteFunc(slices.Clone(snap.Findings()), func(f *analysis.Finding) bool { return o.rule != "" && !o.selects(f.Check) })
+	plans := fixes.NewPlanner(snap).For(findings...)
+	chosen, err := verify.Choose(plans, o.approve)
+	if err != nil {
+		return err
+	}
+	report.describePlans(snap, plans, findings)
+	for _, command := range consent.Unmatched(snap) {
+		report.Warnings = append(report.Warnings, "--verify-cmd `"+command.String()+"` is not a configured command, so it does not run.")
+	}
+	if o.apply {
+		if err := a.apply(ctx, report, snap, plans, chosen, consent); err != nil {
+			return err
+		}
+	}
+	return errors.Join(a.printFixReport(report, dir), report.exitStatus())
+}
+
+func (o fixOptions) selects(check *rules.Check) bool {
+	return strings.EqualFold(check.Rule, o.rule) || strings.EqualFold(check.Name, o.rule)
+}
+
+// apply settles every question, then writes and verifies.
+func (a *app) apply(ctx context.Context, report *fixReport, snap *analysis.Snapshot, plans *fixes.Plans, chosen []*fixes.Fix, consent verify.Consent) (err error) {
+	if a.interactive {
+		if chosen, err = a.askAboutFixes(ctx, snap, plans.Fixes, chosen); err != nil {
+			return err
+		}
+	}
+	for _, fix := range report.Fixes {
+		fix.Conclude(verify.Skipped, &reason.Error{
+			Code: reason.NotApproved, Message: "a guarded fix needs approval",
+			Advice: strings.ReplaceAll(reason.NotApproved.Remediation(), "FIX_ID", fix.FixID),
+		})
+	}
+	if len(chosen) == 0 {
+		return nil
+	}
+	pending, err := verify.Prepare(ctx, snap, chosen)
+	if err == nil && a.interactive {
+		consent, err = a.askForConsent(ctx, snap, pending, consent)
+	}
+	if err != nil {
+		return err
+	}
+	progress := a.progress()
+	run, err := pending.Execute(ctx, consent, showEvents(progress))
+	progress.clear()
+	if err == nil {
+		report.describeRun(run)
+	}
+	return err
+}
+
+func showEvents(progress *progressLine) func(verify.Event) {
+	return func(event verify.Event) {
+		if event.Level != 0 {
+			event.Message = event.Level.String() + " " + event.Message
+		}
+		progress.show(event.Message)
+	}
+}
+
+// noteDeadRuns restores what runs that died left behind or, in a dry run, only names them.
+func (r *fixReport) noteDeadRuns(dir string, writing bool) error {
+	place, err := locate(dir)
+	if err != nil {
+		return err
+	}
+	r.display = place.Display
+	if writing {
+		recovered, err := verify.Recover(place.Files.Root())
+		r.noteRecoveries(recovered)
+		return err
+	}
+	dead, err := journal.Interrupted(place.Files.Root())
+	r.Interrupted = orEmpty(dead)
+	if err != nil {
+		r.Warnings = append(r.Warnings, err.Error()+". "+reason.Of(err).Remediation())
+	}
+	return nil
+}
+
+// locate finds a folder's repository without analysing anything. Only Files and Dir are set.
+func locate(dir string) (*analysis.Snapshot, error) {
+	workspace, err := analysis.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &analysis.Snapshot{Files: workspace.Files(), Dir: workspace.Dir()}, nil
+}
+
+func (a *app) rollBack(dir, id string) error {
+	place, err := locate(dir)
+	if err != nil {
+		return err
+	}
+	run, err := verify.Rollback(place.Files.Root(), id)
+	if err != nil {
+		return err
+	}
+	report := newFixReport()
+	report.display = place.Display
+	report.describeRollback(run)
+	if a.wantsJSON() {
+		return a.writeJSON(report)
+	}
+	return report.printRollback(a.page())
+}

@@ -1,0 +1,189 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/fixes"
+	"geo-lsp/fixes/journal"
+	"geo-lsp/verify"
+)
+
+// fixReport is the report of `fix`, with paths relative to DIR.
+type fixReport struct {
+	Version     int                `json:"version"`
+	RunID       *string            `json:"run_id"`
+	Fixes       []fixJSON          `json:"fixes"`
+	Blocked     []blockedJSON      `json:"blocked"`
+	Suggestions []suggestedFixJSON `json:"suggestions"`
+	verify.Activity
+	// Restored lists the files that a rollback put back.
+	Restored    []string           `json:"restored"`
+	Interrupted []string           `json:"interrupted_runs"`
+	Recovered   []journal.Recovery `json:"recovered"`
+	Warnings    []string           `json:"warnings"`
+
+	display func(string) string
+	// unanswered counts the findings that no fix on offer answers.
+	unanswered int
+}
+
+// fixJSON is a fix whose paths are shown relative to DIR.
+type fixJSON struct {
+	*verify.Result
+	display func(string) string
+}
+
+func (f fixJSON) files() []string { return displayAll(f.display, f.Files) }
+
+// MarshalJSON writes null for a fix that needs no reason.
+func (f fixJSON) MarshalJSON() ([]byte, error) {
+	return marshalPlain(struct {
+		*verify.Result
+		Files       []string     `json:"files"`
+		Reason      *reason.Code `json:"reason_code"`
+		Message     *string      `json:"message"`
+		Remediation *string      `json:"remediation"`
+	}{f.Result, f.files(), orNull(f.Reason), orNull(f.Message), orNull(f.Remediation)})
+}
+
+// marshalPlain leaves the < and > of a diff as they are.
+func marshalPlain(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return out.Bytes(), err
+}
+
+type blockedJSON struct {
+	Variant       string                `json:"variant"`
+	Rule          string                `json:"rule"`
+	Routes        []string              `json:"routes"`
+	Findings      []string              `json:"findings"`
+	Reason        reason.Code           `json:"reason_code"`
+	Message       string                `json:"message"`
+	Remediation   string                `json:"remediation"`
+	Candidates    []string              `json:"candidates"`
+	Preconditions []verify.Precondition `json:"preconditions"`
+
+	change string
+}
+
+// suggestedFixJSON is a change that only a person or their agent may make.
+type suggestedFixJSON struct {
+	ID         string   `json:"id"`
+	Variant    string   `json:"variant"`
+	Title      string   `json:"title"`
+	Provenance string   `json:"provenance"`
+	Findings   []string `json:"findings"`
+}
+
+func newFixReport() *fixReport {
+	return &fixReport{
+		Version: jsonVersion, Fixes: []fixJSON{}, Blocked: []blockedJSON{}, Suggestions: []suggestedFixJSON{},
+		Activity: verify.Activity{Commands: []verify.CommandLog{}, Changed: []string{}},
+		Restored: []string{}, Interrupted: []string{}, Recovered: []journal.Recovery{}, Warnings: []string{},
+	}
+}
+
+func (r *fixReport) describePlans(snap *analysis.Snapshot, plans *fixes.Plans, findings []*analysis.Finding) {
+	answered := map[string]bool{}
+	for _, fix := range plans.Fixes {
+		r.Fixes = append(r.Fixes, fixJSON{verify.NewResult(snap, fix), r.display})
+		for _, id := range fix.Findings {
+			answered[id] = true
+		}
+	}
+	r.unanswered = len(findings) - len(answered)
+	for _, b := range plans.Blocked {
+		r.Blocked = append(r.Blocked, blockedJSON{
+			Variant: b.Variant.ID, Rule: b.Rule, Routes: orEmpty(b.Routes), Findings: orEmpty(b.Findings),
+			Reason: b.Reason.Code, Message: b.Reason.Message, Remediation: b.Reason.Remediation(),
+			Candidates: displayAll(r.display, b.Candidates), Preconditions: verify.Preconditions(b.Offer),
+			change: b.Variant.Change,
+		})
+	}
+	for _, s := range plans.Suggestions {
+		r.Suggestions = append(r.Suggestions, suggestedFixJSON{s.ID, s.Variant.ID, s.Title, s.Provenance.String(), orEmpty(s.Findings)})
+	}
+}
+
+// describeRun puts a run's results in place of their plans.
+func (r *fixReport) describeRun(run *verify.Run) {
+	r.RunID, r.Activity = &run.ID, displayActivity(r.display, run.Activity)
+	r.noteRecoveries(run.Recovered)
+	for _, result := range run.Results {
+		if i := slices.IndexFunc(r.Fixes, func(f fixJSON) bool { return f.FixID == result.FixID }); i >= 0 {
+			r.Fixes[i].Result = result
+		}
+	}
+}
+
+func (r *fixReport) describeRollback(run *verify.Run) {
+	r.RunID, r.Restored = &run.ID, displayAll(r.display, run.Files())
+	r.noteRecoveries(run.Recovered)
+	for _, result := range run.Results {
+		if result.Outcome.Stays() {
+			result.Conclude(verify.RolledBack, reason.Errorf(reason.AlreadyRolledBack, "undone on request"))
+			r.Fixes = append(r.Fixes, fixJSON{result, r.display})
+		}
+	}
+}
+
+func (r *fixReport) noteRecoveries(recovered []journal.Recovery) {
+	for _, recovery := range recovered {
+		recovery.Restored, recovery.Kept = displayAll(r.display, recovery.Restored), displayAll(r.display, recovery.Kept)
+		r.Recovered = append(r.Recovered, recovery)
+	}
+}
+
+func (r *fixReport) has(outcome verify.Outcome) bool {
+	return slices.ContainsFunc(r.Fixes, func(f fixJSON) bool { return f.Outcome == outcome })
+}
+
+func (r *fixReport) exitStatus() error {
+	switch {
+	case r.has(verify.RolledBack):
+		return exitStatus(exitRolledBack)
+	case r.has(verify.AppliedUnverified):
+		return exitStatus(exitUnverified)
+	}
+	return nil
+}
+
+func displayFixes(display func(string) string, results []*verify.Result) []fixJSON {
+	list := make([]fixJSON, len(results))
+	for i, result := range results {
+		list[i] = fixJSON{result, display}
+	}
+	return list
+}
+
+func displayActivity(display func(string) string, activity verify.Activity) verify.Activity {
+	shown := verify.Activity{Commands: orEmpty(slices.Clone(activity.Commands)), Changed: displayAll(display, activity.Changed)}
+	for i, command := range shown.Commands {
+		shown.Commands[i].Dir = display(command.Dir)
+	}
+	return shown
+}
+
+func displayAll(display func(string) string, names []string) []string {
+	shown := make([]string, len(names))
+	for i, name := range names {
+		shown[i] = display(name)
+	}
+	return shown
+}
+
+// orNull turns a zero value into null.
+func orNull[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}

@@ -1,0 +1,239 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/cmd/geo-lsp/internal/style"
+	"geo-lsp/fixes"
+	"geo-lsp/verify"
+)
+
+func (a *app) printFixReport(r *fixReport, dir string) error {
+	if a.wantsJSON() {
+		return a.writeJSON(r)
+	}
+	page := a.page()
+	r.printNotices(page)
+	var unapproved []string
+	for _, fix := range r.Fixes {
+		switch {
+		case fix.Outcome == verify.Planned:
+			printPlan(page, fix)
+		case fix.Reason == reason.NotApproved:
+			unapproved = append(unapproved, fix.FixID)
+		default:
+			// At a terminal the diff was shown before the questions.
+			printOutcome(page, fix, !a.interactive)
+		}
+	}
+	printActivity(page, r.Activity, false)
+	r.printUnapproved(page, unapproved)
+	r.printBlocked(page)
+	r.printSummary(page, dir)
+	return page.Flush()
+}
+
+func (r *fixReport) printNotices(page *style.Page) {
+	notices := slices.Clone(r.Warnings)
+	for _, id := range r.Interrupted {
+		notices = append(notices, "Run "+id+" was interrupted and may have left edits. The next run that writes restores its files first.")
+	}
+	for _, recovery := range r.Recovered {
+		notice := "Run " + recovery.RunID + " was interrupted. Restored " + style.Count(len(recovery.Restored), "file") + " from its journal."
+		if len(recovery.Kept) > 0 {
+			notice += " Changed since, and so left alone: " + strings.Join(recovery.Kept, ", ") + "."
+		}
+		notices = append(notices, notice)
+	}
+	for _, notice := range notices {
+		page.Prose("", 0, notice, page.Yellow)
+	}
+}
+
+func printHeading(page *style.Page, fix fixJSON) {
+	page.Gap()
+	page.Prose(page.Cyan(style.Clean(fix.FixID))+"  ", len(fix.FixID)+2, fix.Title, page.Bold)
+	page.Prose("  ", 2, fmt.Sprintf("%s, %s, provenance %s, needs %s", fix.Class, fix.Rule, fix.Provenance, fix.Requires), page.Dim)
+}
+
+func printPlan(page *style.Page, fix fixJSON) {
+	printHeading(page, fix)
+	printPreconditions(page, fix.Preconditions)
+	for _, note := range fix.Notes {
+		page.Prose(page.Yellow("  note "), 7, note, style.Plain)
+	}
+	printDiff(page, fix.Diff)
+}
+
+func printPreconditions(page *style.Page, preconditions []verify.Precondition) {
+	for _, p := range preconditions {
+		if p.OK {
+			page.Prose(page.Green("  ok   "), 7, p.Text, page.Dim)
+		} else {
+			page.Prose(page.Red("  no   "), 7, p.Text, style.Plain)
+		}
+	}
+}
+
+func printDiff(page *style.Page, diff string) {
+	for line := range strings.Lines(style.CleanBlock(diff)) {
+		paint := style.Plain
+		switch {
+		case strings.HasPrefix(line, "--- "), strings.HasPrefix(line, "+++ "):
+			paint = page.Bold
+		case strings.HasPrefix(line, "@@"):
+			paint = page.Cyan
+		case strings.HasPrefix(line, "-"):
+			paint = page.Red
+		case strings.HasPrefix(line, "+"):
+			paint = page.Green
+		}
+		page.Line("  ", paint(strings.TrimSuffix(line, "\n")))
+	}
+}
+
+// printOutcome shows a fix that has been through a run, with the evidence of each level.
+func printOutcome(page *style.Page, fix fixJSON, withDiff bool) {
+	printHeading(page, fix)
+	if withDiff {
+		printDiff(page, fix.Diff)
+	}
+	for _, check := range fix.Checks {
+		if check.Detail != "" {
+			page.Prose("  "+style.Clean(check.Level)+" "+paintWord(page, string(check.Result), 9), 14, check.Detail, style.Plain)
+		}
+	}
+	for _, finding := range fix.Uncovered {
+		page.Prose(page.Yellow("  uncovered   "), 14, finding, style.Plain)
+	}
+	if fix.Reason == "" {
+		page.Line("  ", paintWord(page, string(fix.Outcome), 0))
+		return
+	}
+	page.Line("  ", paintWord(page, string(fix.Outcome), 0), " (", style.Clean(string(fix.Reason)), ")")
+	if !slices.ContainsFunc(fix.Checks, func(c verify.Check) bool { return c.Detail == fix.Message }) {
+		page.Paragraph(4, fix.Message)
+	}
+	page.Paragraph(4, fix.Remediation)
+}
+
+// paintWord colours an outcome or a level's result, padded to a width.
+func paintWord(page *style.Page, word string, width int) string {
+	paint := page.Dim
+	switch word {
+	case string(verify.Verified), string(verify.Pass):
+		paint = page.Green
+	case string(verify.AppliedUnverified):
+		paint = page.Yellow
+	case string(verify.RolledBack), string(verify.Fail), string(verify.NeedsHuman):
+		paint = page.Red
+	}
+	return paint(style.Pad(style.Clean(word), width))
+}
+
+// printActivity shows the output of the commands: all of it, or the last lines of those that went wrong.
+func printActivity(page *style.Page, activity verify.Activity, all bool) {
+	const lastLines = 12
+	for _, command := range activity.Commands {
+		lines := slices.Collect(strings.Lines(strings.Trim(style.CleanBlock(command.Output), "\n")))
+		if !all && (command.Ended == verify.Succeeded || command.Ended == verify.Stopped || len(lines) == 0) {
+			continue
+		}
+		if !all {
+			lines = lines[max(len(lines)-lastLines, 0):]
+		}
+		page.Gap()
+		page.Line(page.Bold(style.Clean("$ "+shellquote.Join(command.Argv...))), page.Dim(style.Clean("  ("+command.Purpose+") "+command.Ended)))
+		for _, line := range lines {
+			page.Line("  ", page.Dim(strings.TrimSuffix(line, "\n")))
+		}
+	}
+	if changed := activity.Changed; len(changed) > 0 {
+		names := verify.Brief(changed)
+		if all {
+			names = strings.Join(changed, ", ")
+		}
+		page.Gap()
+		page.Prose("", 0, "Changed while the commands ran, and left as they are: "+names, page.Yellow)
+	}
+}
+
+func (r *fixReport) printUnapproved(page *style.Page, ids []string) {
+	if len(ids) == 0 {
+		return
+	}
+	page.Gap()
+	page.Line(page.Bold("skipped"), " (", string(reason.NotApproved), "): pass --approve FIX_ID to apply one")
+	for _, fix := range r.Fixes {
+		if slices.Contains(ids, fix.FixID) {
+			page.Prose("  "+page.Cyan(fix.FixID)+"  ", len(fix.FixID)+4, fix.Title, style.Plain)
+		}
+	}
+}
+
+func (r *fixReport) printBlocked(page *style.Page) {
+	for _, blocked := range r.Blocked {
+		page.Gap()
+		page.Prose(page.Yellow("blocked")+"  ", 9, fmt.Sprintf("%s: %s (%s)", blocked.Variant, blocked.change, blocked.Reason), style.Plain)
+		page.Paragraph(2, blocked.Message)
+		for _, candidate := range blocked.Candidates {
+			page.Line("  - ", style.Clean(candidate))
+		}
+		page.Prose("  ", 2, blocked.Remediation, page.Dim)
+	}
+}
+
+func (r *fixReport) printSummary(page *style.Page, dir string) {
+	command := "geo-lsp fix"
+	if dir != "." {
+		command += " " + style.Clean(shellquote.Join(dir))
+	}
+	run := &verify.Run{}
+	for _, fix := range r.Fixes {
+		run.Results = append(run.Results, fix.Result)
+	}
+	page.Gap()
+	switch {
+	case len(r.Fixes) == 0:
+		page.Line(page.Bold("No fix is on offer."))
+	case r.RunID == nil:
+		page.Line(page.Bold(run.Summary()+"."), " Nothing was written.")
+	default:
+		page.Line(page.Bold("Run " + *r.RunID + ": " + run.Summary() + "."))
+	}
+	next := func(what, how string) { page.Line("  ", style.Pad(what, 26), page.Cyan(how)) }
+	planned := func(class rules.Class) int {
+		return slices.IndexFunc(r.Fixes, func(f fixJSON) bool { return f.Outcome == verify.Planned && f.Class == class })
+	}
+	if planned(rules.Safe) >= 0 {
+		next("Apply the safe fixes", command+" --apply")
+	}
+	if i := planned(rules.Guarded); i >= 0 {
+		how := command + " --apply --approve " + r.Fixes[i].FixID
+		if r.Fixes[i].Requires == fixes.V4.String() {
+			how += " --serve"
+		}
+		next("Apply a guarded fix", how)
+	}
+	if len(run.Files()) > 0 {
+		next("Undo", command+" --rollback "+*r.RunID)
+	}
+	if r.unanswered > 0 {
+		next(style.Count(r.unanswered, "finding")+" with no fix", "geo-lsp contract FINDING_ID")
+	}
+}
+
+func (r *fixReport) printRollback(page *style.Page) error {
+	r.printNotices(page)
+	page.Line(page.Bold("Run "+style.Clean(*r.RunID)+" is rolled back."), " Restored ", style.Count(len(r.Restored), "file"), ".")
+	for _, file := range r.Restored {
+		page.Line("  ", style.Clean(file))
+	}
+	return page.Flush()
+}
