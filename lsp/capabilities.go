@@ -29,7 +29,7 @@ type capabilities struct {
 	applyEdit       bool
 	documentChanges bool
 	createFiles     bool
-	renameFiles     bool
+	deleteFiles     bool
 
 	watchFiles       bool
 	relativePatterns bool
@@ -55,7 +55,7 @@ func (p *initializeParams) capabilities() capabilities {
 		applyEdit:       flag("workspace", "applyEdit"),
 		documentChanges: flag("workspace", "workspaceEdit", "documentChanges") || len(operations) > 0,
 		createFiles:     slices.Contains(operations, "create"),
-		renameFiles:     slices.Contains(operations, "rename"),
+		deleteFiles:     slices.Contains(operations, "delete"),
 
 		watchFiles:       flag("workspace", "didChangeWatchedFiles", "dynamicRegistration"),
 		relativePatterns: flag("workspace", "didChangeWatchedFiles", "relativePatternSupport"),

@@ -35,11 +35,39 @@ func (s *server) refuseOutOfTurn(method string) error {
 
 func (s *server) initialize(_ context.Context, params *initializeParams) (*protocol.InitializeResult, error) {
 	s.phase = running
-	s.client = params.capabilities()
+	s.client, s.named = params.capabilities(), params.initialFolders()
+	var actions protocol.CodeActionProvider = protocol.Boolean(true)
+	if s.client.actionLiterals {
+		actions = &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, kindFixAll}}
+	}
 	return &protocol.InitializeResult{
-		ServerInfo:   protocol.ServerInfo{Name: "geo-lsp", Version: protocol.NewOptional(s.Version)},
-		Capabilities: protocol.ServerCapabilities{PositionEncoding: protocol.PositionEncodingKind(s.client.encoding)},
+		ServerInfo: protocol.ServerInfo{Name: "geo-lsp", Version: protocol.NewOptional(s.Version)},
+		Capabilities: protocol.ServerCapabilities{
+			PositionEncoding: protocol.PositionEncodingKind(s.client.encoding),
+			TextDocumentSync: &protocol.TextDocumentSyncOptions{
+				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
+			},
+			HoverProvider:           protocol.Boolean(true),
+			DefinitionProvider:      protocol.Boolean(true),
+			WorkspaceSymbolProvider: protocol.Boolean(true),
+			CodeActionProvider:      actions,
+			CodeLensProvider:        &protocol.CodeLensOptions{},
+			CompletionProvider:      &protocol.CompletionOptions{},
+			ExecuteCommandProvider:  protocol.ExecuteCommandOptions{Commands: commandNames()},
+			Workspace: &protocol.WorkspaceOptions{
+				WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: protocol.Boolean(true)},
+			},
+		},
 	}, nil
+}
+
+// initialized starts the analysis, whose diagnostics and requests may not come before it.
+func (s *server) initialized(*noParams) {
+	for _, named := range s.named {
+		if dir, ok := pathOf(named); ok {
+			s.addFolder(dir, false)
+		}
+	}
 }
 
 // shutdown answers only once every child process has ended, since editors kill the server soon after.

@@ -14,11 +14,16 @@ import (
 	"os"
 	"os/signal"
 	"sync"
+	"sync/atomic"
 	"syscall"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 	"go.uber.org/zap"
+
+	"geo-lsp/verify"
 )
 
 // Options configures Serve.
@@ -43,9 +48,14 @@ func Serve(ctx context.Context, options Options) int {
 
 type server struct {
 	Options
-	methods map[string]method
-	conn    jsonrpc2.Conn
-	cancels cancellations
+	methods     map[string]method
+	conn        jsonrpc2.Conn
+	cancels     cancellations
+	lastToken   atomic.Int64
+	diagnostics publisher
+	status      statusReporter
+	worker      *verify.Worker
+	viewsTimer  *time.Timer
 
 	// ctx ends at shutdown, and with it all work.
 	ctx      context.Context
@@ -56,17 +66,54 @@ type server struct {
 
 	// phase belongs to the goroutine that reads messages.
 	phase phase
-	// client is set by initialize, before any concurrent work.
+	// client and named are set by initialize, before any concurrent work.
 	client capabilities
+	named  []uri.URI
+
+	mu        sync.Mutex // guards what follows, and is never held while talking to the client
+	documents map[string]document
+	folders   []*folder
+	scratch   string
 }
 
 func newServer(options Options) *server {
-	return &server{Options: options, exitCode: make(chan int, 1), methods: map[string]method{
-		protocol.MethodInitialize:    inOrder((*server).initialize),
-		protocol.MethodShutdown:      inOrder((*server).shutdown),
-		protocol.MethodExit:          notification((*server).exit),
-		protocol.MethodCancelRequest: notification((*server).cancelRequest),
-	}}
+	s := &server{Options: options, methods: methods(), exitCode: make(chan int, 1), worker: verify.NewWorker(), documents: map[string]document{}}
+	s.diagnostics = publisher{s: s, files: map[uri.URI][]contribution{}, findings: map[protocol.DiagnosticSeverity]int{}}
+	s.status.s = s
+	s.viewsTimer = time.AfterFunc(time.Hour, s.refreshViews)
+	s.viewsTimer.Stop()
+	return s
+}
+
+func methods() map[string]method {
+	return map[string]method{
+		protocol.MethodInitialize:  inOrder((*server).initialize),
+		protocol.MethodInitialized: notification((*server).initialized),
+		protocol.MethodShutdown:    inOrder((*server).shutdown),
+		protocol.MethodExit:        notification((*server).exit),
+
+		protocol.MethodCancelRequest:                      notification((*server).cancelRequest),
+		protocol.MethodWindowWorkDoneProgressCancel:       notification((*server).cancelProgress),
+		protocol.MethodTextDocumentDidOpen:                notification((*server).didOpen),
+		protocol.MethodTextDocumentDidChange:              notification((*server).didChange),
+		protocol.MethodTextDocumentDidSave:                notification((*server).didSave),
+		protocol.MethodTextDocumentDidClose:               notification((*server).didClose),
+		protocol.MethodWorkspaceDidChangeWatchedFiles:     notification((*server).didChangeWatchedFiles),
+		protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification((*server).didChangeFolders),
+
+		protocol.MethodTextDocumentHover:       request((*server).hover),
+		protocol.MethodTextDocumentCodeAction:  request((*server).codeActions),
+		protocol.MethodTextDocumentCodeLens:    request((*server).codeLenses),
+		protocol.MethodTextDocumentCompletion:  request((*server).completion),
+		protocol.MethodTextDocumentDefinition:  request((*server).definition),
+		protocol.MethodWorkspaceSymbol:         request((*server).symbols),
+		protocol.MethodWorkspaceExecuteCommand: inOrder((*server).executeCommand),
+
+		methodStatus:   request((*server).settledStatus),
+		methodRoutes:   request((*server).routes),
+		methodRuns:     request((*server).runs),
+		methodEvidence: request((*server).evidence),
+	}
 }
 
 func (s *server) serve(ctx context.Context) int {
@@ -91,21 +138,32 @@ func (s *server) end(code int) {
 	}
 }
 
+// spawn runs background work that stop will wait for.
+func (s *server) spawn(what string, work func(context.Context)) {
+	s.tasksMu.Lock()
+	defer s.tasksMu.Unlock()
+	if s.ctx.Err() != nil {
+		return
+	}
+	s.tasks.Go(func() {
+		if err := s.contain(what, func() error { work(s.ctx); return nil }); err != nil {
+			s.tellError(err)
+		}
+	})
+}
+
 // stop cancels all background work and waits for it.
 func (s *server) stop() {
 	s.tasksMu.Lock()
 	s.stopWork()
 	s.tasksMu.Unlock()
 	s.tasks.Wait()
-}
+	s.worker.Close()
+	s.viewsTimer.Stop()
 
-func (s *server) notify(method string, params any) {
-	if err := s.conn.Notify(context.Background(), method, params); err != nil {
-		s.Log.Debug("notification not sent", zap.String("method", method), zap.Error(err))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := os.RemoveAll(s.scratch); err != nil {
+		s.Log.Warn("temporary files are left", zap.Error(err))
 	}
-}
-
-func (s *server) logToClient(kind protocol.MessageType, message string) {
-	s.Log.Info(message)
-	s.notify(protocol.MethodWindowLogMessage, &protocol.LogMessageParams{Type: kind, Message: message})
 }

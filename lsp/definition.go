@@ -1,0 +1,100 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/robots"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/analysis/source"
+)
+
+// reference is a place that names a URL of a site.
+type reference struct {
+	site *analysis.Site
+	span source.Span
+	url  facts.Text
+	// from is the path that a relative URL is resolved against.
+	from string
+}
+
+// target returns the page that the reference leads to, or nil if that is unknown or on another site.
+func (r reference) target() *facts.Page {
+	address := rules.Locate(r.site.Facts, r.url, r.from)
+	if _, onSite := rules.PathOf(r.site.Facts, r.site.Config, r.url); address.Path == "" || address.Origin != "" && !onSite {
+		return nil
+	}
+	return r.site.Page(address.Path)
+}
+
+// maxDefinitions bounds the answer for an expression that makes many URLs, as in a mapped list.
+const maxDefinitions = 50
+
+func (s *server) definition(ctx context.Context, params *protocol.DefinitionParams) (locations []protocol.Location, err error) {
+	v, err := s.viewFile(ctx, params.TextDocument.URI)
+	if v == nil {
+		return nil, err
+	}
+	offset := v.offset(params.Position)
+	found := slices.Concat(v.sitemapEntriesAt(offset), v.pageReferencesAt(offset), v.sitemapLineAt(offset))
+	for _, ref := range found[:min(len(found), maxDefinitions)] {
+		page := ref.target()
+		if page == nil {
+			continue
+		}
+		if span := sourceOf(page); !span.IsZero() && !slices.Contains(locations, v.location(span)) {
+			locations = append(locations, v.location(span))
+		}
+	}
+	return locations, nil
+}
+
+func (v *fileView) isAt(span source.Span, offset int) bool {
+	return span.File == v.name && span.Start < span.End && span.Contains(offset) && v.marked(span).Contains(offset)
+}
+
+func (v *fileView) sitemapEntriesAt(offset int) (found []reference) {
+	for _, site := range v.Sites {
+		for _, sitemap := range site.Sitemaps().Files.Value {
+			for _, entry := range sitemap.Entries.Value {
+				if v.isAt(entry.Cause(), offset) {
+					found = append(found, reference{site, entry.Cause(), entry.URL, "/"})
+				}
+			}
+		}
+	}
+	return found
+}
+
+func (v *fileView) pageReferencesAt(offset int) (found []reference) {
+	for i, page := range v.pagesUsing() {
+		add := func(span source.Span, url facts.Text) {
+			if url != "" && v.isAt(span, offset) {
+				found = append(found, reference{page.site, span, url, page.Path})
+			}
+		}
+		add(page.Canonical.Cause(), page.Canonical.Value)
+		for _, alternate := range page.Alternates.Value {
+			add(alternate.Cause(), alternate.URL)
+		}
+		// A layout's links are the same on each of its pages.
+		if i == 0 {
+			for _, link := range page.site.Content(page.Path).Links.Value {
+				add(link.Span, link.URL)
+			}
+		}
+	}
+	return found
+}
+
+func (v *fileView) sitemapLineAt(offset int) []reference {
+	at := v.robotsLineAt(offset)
+	if at == nil || at.site == nil || at.line.Kind != robots.Sitemap {
+		return nil
+	}
+	return []reference{{at.site, at.span, facts.Text(at.line.Value.Text), "/"}}
+}

@@ -1,0 +1,195 @@
+package lsp
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/rules"
+)
+
+const diagnosticSource = "geo"
+
+var severities = map[rules.Severity]protocol.DiagnosticSeverity{
+	rules.High:   protocol.DiagnosticSeverityError,
+	rules.Medium: protocol.DiagnosticSeverityWarning,
+	rules.Low:    protocol.DiagnosticSeverityInformation,
+	rules.Info:   protocol.DiagnosticSeverityHint,
+}
+
+// publish sends a file's diagnostics if they changed. After an edit they are sent
+// anyway, since the editor may have moved or dropped its marks.
+func (f *folder) publish(snapshot *analysis.Snapshot, name string, edited bool) {
+	abs := snapshot.Files.Abs(name)
+	doc, open := f.s.document(abs)
+	params := &protocol.PublishDiagnosticsParams{URI: uri.File(abs)}
+	if open && !doc.stale {
+		if file := snapshot.Files.Read(name); file == nil || file.Err == nil && file.Text != doc.text {
+			return // It was edited again, and the next pass has it.
+		}
+		params.Version = protocol.NewOptional(doc.version)
+	}
+	if open || !f.loose {
+		params.Diagnostics = f.s.diagnosticsIn(snapshot, name)
+	}
+	f.s.diagnostics.set(f, params, edited && open)
+}
+
+func (s *server) diagnosticsIn(snapshot *analysis.Snapshot, name string) (all []protocol.Diagnostic) {
+	v := s.view(snapshot)
+	for _, finding := range v.FindingsIn(name) {
+		diagnostic := v.diagnostic(finding)
+		if s.client.relatedInfo {
+			diagnostic.RelatedInformation = v.related(finding)
+		}
+		all = append(all, diagnostic)
+	}
+	for _, problem := range v.ProblemsIn(name) {
+		if hasPlace(snapshot, problem) {
+			all = append(all, v.problem(problem))
+		}
+	}
+	return all
+}
+
+func (v view) diagnostic(finding *analysis.Finding) protocol.Diagnostic {
+	return protocol.Diagnostic{
+		Range:    v.rangeOf(finding.Span),
+		Severity: severities[finding.Severity],
+		Source:   protocol.NewOptional(diagnosticSource),
+		Code:     protocol.String(finding.Check.Name),
+		Message:  protocol.String(fmt.Sprintf("%s (%s)", oneLine(finding.Message), finding.Check.Rule)),
+	}
+}
+
+// related gives the chain behind a finding, the other places involved and the doubts.
+func (v view) related(finding *analysis.Finding) (related []protocol.DiagnosticRelatedInformation) {
+	steps := slices.Concat(finding.Evidence.Steps, finding.Related)
+	for _, doubt := range finding.Evidence.Doubts {
+		steps = append(steps, facts.Step{Span: doubt.Span, Note: doubt.Text})
+	}
+	for i, step := range steps {
+		if v.exists(step.Span.File) && !slices.Contains(steps[:i], step) {
+			related = append(related, protocol.DiagnosticRelatedInformation{Location: v.location(step.Span), Message: oneLine(cmp.Or(step.Note, "source"))})
+		}
+	}
+	return related
+}
+
+func (v view) problem(problem analysis.Problem) protocol.Diagnostic {
+	severity, message := protocol.DiagnosticSeverityWarning, problem.Message
+	switch problem.Kind {
+	case analysis.ConfigProblem:
+		severity = protocol.DiagnosticSeverityError
+	case analysis.FileProblem, analysis.InternalProblem:
+		message = strings.TrimSuffix(message, ".") + ". " + problem.Code.Remediation()
+	}
+	return protocol.Diagnostic{
+		Range:    v.rangeOf(problem.Span),
+		Severity: severity,
+		Source:   protocol.NewOptional(diagnosticSource),
+		Code:     protocol.String(problem.Code),
+		Message:  protocol.String(oneLine(message)),
+	}
+}
+
+// hasPlace reports whether an editor can mark the problem, which it cannot on a folder.
+func hasPlace(snapshot *analysis.Snapshot, problem analysis.Problem) bool {
+	entry, _ := snapshot.Files.Stat(cmp.Or(problem.Span.File, "."))
+	return !entry.IsDir
+}
+
+// announcePlacelessProblems mentions the first new problem that cannot be a diagnostic, and logs any others.
+func (f *folder) announcePlacelessProblems(snapshot, previous *analysis.Snapshot) {
+	announce := f.s.tell
+	for _, problem := range snapshot.Problems {
+		if !hasPlace(snapshot, problem) && (previous == nil || !slices.Contains(previous.Problems, problem)) {
+			announce(protocol.MessageTypeWarning, explain(&reason.Error{Code: problem.Code, Message: problem.Message}))
+			announce = f.s.logToClient
+		}
+	}
+}
+
+// publisher remembers what the client was sent. Folders may overlap or share a
+// file, and a client keeps one list for each file, so it merges theirs.
+type publisher struct {
+	s *server
+
+	mu    sync.Mutex // held while sending, so that lists arrive in order
+	files map[uri.URI][]contribution
+	// findings counts the published findings by severity, and problems the other diagnostics.
+	findings map[protocol.DiagnosticSeverity]int
+	problems int
+}
+
+type contribution struct {
+	from        *folder
+	diagnostics []protocol.Diagnostic
+}
+
+func (p *publisher) set(from *folder, params *protocol.PublishDiagnosticsParams, evenIfUnchanged bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	before := merge(p.files[params.URI])
+	parts := slices.DeleteFunc(p.files[params.URI], func(c contribution) bool { return c.from == from })
+	if len(params.Diagnostics) > 0 {
+		parts = append(parts, contribution{from, params.Diagnostics})
+		slices.SortFunc(parts, func(a, b contribution) int { return cmp.Compare(a.from.dir, b.from.dir) })
+	}
+	if p.files[params.URI] = parts; len(parts) == 0 {
+		delete(p.files, params.URI)
+	}
+	params.Diagnostics = merge(parts)
+	if evenIfUnchanged || !reflect.DeepEqual(before, params.Diagnostics) {
+		p.count(before, -1)
+		p.count(params.Diagnostics, 1)
+		p.s.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
+	}
+}
+
+func merge(parts []contribution) (merged []protocol.Diagnostic) {
+	for _, part := range parts {
+		fromOthers := merged
+		for _, d := range part.diagnostics {
+			if !slices.ContainsFunc(fromOthers, func(other protocol.Diagnostic) bool {
+				return other.Range == d.Range && other.Code == d.Code && other.Message == d.Message
+			}) {
+				merged = append(merged, d)
+			}
+		}
+	}
+	return merged
+}
+
+func (p *publisher) count(diagnostics []protocol.Diagnostic, sign int) {
+	for _, d := range diagnostics {
+		if rules.Named(fmt.Sprint(d.Code)) != nil {
+			p.findings[d.Severity] += sign
+		} else {
+			p.problems += sign
+		}
+	}
+}
+
+// withdraw clears what a folder has published, unless the whole server is ending.
+func (p *publisher) withdraw(from *folder) {
+	if p.s.ctx.Err() != nil {
+		return
+	}
+	p.mu.Lock()
+	files := slices.Collect(maps.Keys(p.files))
+	p.mu.Unlock()
+	for _, file := range files {
+		p.set(from, &protocol.PublishDiagnosticsParams{URI: file}, false)
+	}
+}

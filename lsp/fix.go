@@ -1,0 +1,200 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/fixes"
+	"geo-lsp/verify"
+)
+
+var errOutdatedAction = &reason.Error{
+	Code: reason.ApprovalStale, Message: "The action no longer applies, because the files have changed",
+	Advice: "Nothing was written. Ask for the quick fixes again.",
+}
+
+// findingFor returns the finding that a code action was offered for.
+func (s *server) findingFor(ctx context.Context, args *arguments) (*fileView, *analysis.Finding, error) {
+	v, err := s.viewFile(ctx, args.URI)
+	if err != nil {
+		return nil, nil, err
+	}
+	if v != nil {
+		if finding := findingIn(v.Snapshot, v.name, args.FindingID); finding != nil {
+			return v, finding, nil
+		}
+	}
+	return nil, nil, errOutdatedAction
+}
+
+func findingIn(snapshot *analysis.Snapshot, name, id string) *analysis.Finding {
+	return first(snapshot.FindingsIn(name), func(finding *analysis.Finding) bool { return finding.ID == id })
+}
+
+func first[T any](items []*T, matches func(*T) bool) *T {
+	if i := slices.IndexFunc(items, matches); i >= 0 {
+		return items[i]
+	}
+	return nil
+}
+
+func (s *server) fix(ctx context.Context, args *arguments) error {
+	v, finding, err := s.findingFor(ctx, args)
+	if err != nil {
+		return err
+	}
+	offered := first(v.plansFor(finding).Fixes, func(fix *fixes.Fix) bool { return fix.ID == args.FixID })
+	if offered == nil {
+		return errOutdatedAction
+	}
+	return s.applyFixes(ctx, v.folder, v.view, []*fixes.Fix{offered}, func(onDisk view) []*fixes.Fix {
+		again := findingIn(onDisk.Snapshot, v.name, finding.ID)
+		if again == nil {
+			return nil
+		}
+		// The id may differ, as when the editor has normalised line endings. The prompt names the change as it now is.
+		return slices.DeleteFunc(onDisk.plansFor(again).Fixes, func(fix *fixes.Fix) bool {
+			return fix.Variant != offered.Variant || fix.Title != offered.Title || !slices.Equal(fix.Files(), offered.Files())
+		})
+	})
+}
+
+func (s *server) fixAllSafe(ctx context.Context, args *arguments) error {
+	folders, err := s.foldersFor(args.URI)
+	if err != nil {
+		return err
+	}
+	allSafe := func(v view) []*fixes.Fix { return safeFixes(fixes.NewPlanner(v.Snapshot), v.Findings()...) }
+	anyOffered := false
+	for _, f := range folders {
+		snapshot, err := f.snapshot(ctx)
+		if err != nil {
+			return err
+		}
+		if offered := allSafe(s.view(snapshot)); len(offered) > 0 {
+			anyOffered = true
+			if err := s.applyFixes(ctx, f, s.view(snapshot), offered, allSafe); err != nil {
+				return err
+			}
+		}
+	}
+	if !anyOffered {
+		s.tell(protocol.MessageTypeInfo, "No safe fix is on offer. Hover over a finding to see why.")
+	}
+	return nil
+}
+
+// applyFixes asks for approval and hands the run to the worker. The fixes were offered
+// on the editor's buffers, but only bytes on disk may be written, so plan plans them again.
+func (s *server) applyFixes(ctx context.Context, f *folder, buffers view, offered []*fixes.Fix, plan func(onDisk view) []*fixes.Fix) error {
+	if err := s.requireSaved(ctx, buffers, inputsOf(buffers, offered)); err != nil {
+		return err
+	}
+	if err := s.recoverDeadRuns(f); err != nil {
+		return err
+	}
+	snapshot, err := analysis.Scan(ctx, f.dir)
+	if err != nil {
+		return err
+	}
+	onDisk := s.view(snapshot)
+	if err := brokenConfig(onDisk); err != nil {
+		return err
+	}
+	chosen := plan(onDisk)
+	if len(chosen) == 0 {
+		// The fixes may rest on another file's unsaved text.
+		return cmp.Or(s.unsaved(buffers, s.openFiles(f)), error(errOutdatedAction))
+	}
+	pending, err := verify.Prepare(ctx, snapshot, chosen)
+	if err != nil {
+		return err
+	}
+	if consent, approved := s.approve(ctx, onDisk, pending); approved {
+		s.inWorker(runTitle(pending), func(ctx context.Context, shown *progress) (func(), error) {
+			return s.execute(ctx, f, onDisk, pending, consent, shown)
+		})
+	}
+	return nil
+}
+
+// inputsOf lists the files that fixes edit, and the settings that their values and commands come from.
+func inputsOf(v view, chosen []*fixes.Fix) (names []string) {
+	for _, fix := range chosen {
+		names = slices.Concat(names, fix.Files(), v.siteAt(fix.Site).Config.Files)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// brokenConfig refuses to act on settings of which a part, perhaps a policy or a command, was dropped.
+func brokenConfig(v view) error {
+	for _, problem := range v.Problems {
+		if problem.Kind == analysis.ConfigProblem {
+			return reason.Errorf(problem.Code, "Nothing was written: %s: %s", v.place(problem.Span), problem.Message)
+		}
+	}
+	return nil
+}
+
+func (s *server) recoverDeadRuns(f *folder) error {
+	recovered, err := verify.Recover(f.root())
+	if len(recovered) > 0 {
+		f.diskChanged(".")
+		s.tell(protocol.MessageTypeWarning, "An earlier fix was interrupted, and its files have been restored. `geo-lsp runs` has the details.")
+	}
+	return err
+}
+
+// inWorker queues a job that shows its progress. The job returns what is to be said once that has ended.
+func (s *server) inWorker(title string, job func(context.Context, *progress) (closing func(), err error)) {
+	s.worker.Go(s.ctx, func(ctx context.Context) {
+		var closing func()
+		err := s.contain(title, func() (err error) {
+			s.withProgress(ctx, title, func(ctx context.Context, shown *progress) { closing, err = job(ctx, shown) })
+			return err
+		})
+		switch {
+		case ctx.Err() != nil:
+		case errors.Is(err, context.Canceled):
+			s.tell(protocol.MessageTypeInfo, title+": cancelled.")
+		case err != nil:
+			s.tellError(err)
+		default:
+			// The worker must not wait for the user's answer.
+			s.spawn(title, func(context.Context) { closing() })
+		}
+	})
+}
+
+func runTitle(pending *verify.Pending) string {
+	if len(pending.Fixes) == 1 {
+		return pending.Fixes[0].Title
+	}
+	return fmt.Sprintf("Apply %d safe fixes", len(pending.Fixes))
+}
+
+func (s *server) execute(ctx context.Context, f *folder, v view, pending *verify.Pending, consent verify.Consent, shown *progress) (func(), error) {
+	// The user may have typed while the prompt was open.
+	if err := s.unsaved(v, pending.Files); err != nil {
+		return nil, err
+	}
+	writes := s.followWrites(f, pending.Files)
+	run, err := pending.Execute(ctx, consent, func(event verify.Event) {
+		writes.wrote(event.Written)
+		message := event.Message
+		if event.Level != 0 && !strings.HasPrefix(message, event.Level.String()) {
+			message = event.Level.String() + ": " + message
+		}
+		shown.step(message)
+	})
+	return func() { s.closeRun(f, v, run) }, err
+}

@@ -1,0 +1,271 @@
+package lsp
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.lsp.dev/protocol"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/source"
+)
+
+const (
+	// A branch switch arrives as many events. They are gathered until the disk is quiet, or for at most maxDiskWait.
+	diskQuiet   = 30 * time.Millisecond
+	maxDiskWait = time.Second
+	// flood is the number of changed files past which reading everything anew is cheaper.
+	flood = 500
+	// typingPause puts off the rest of a far-reaching edit, which the next keystroke would only undo.
+	typingPause = 150 * time.Millisecond
+)
+
+// folder is one workspace folder. Messages only leave work for it; its own goroutine, run, does that work.
+type folder struct {
+	s   *server
+	dir string
+	// loose is set for a folder that the editor did not name, which is reported on only in open files.
+	loose     bool
+	workspace *analysis.Workspace
+	ctx       context.Context
+	close     context.CancelFunc
+	wake      chan struct{}
+	// latest is the last whole snapshot, or nil before the first.
+	latest atomic.Pointer[analysis.Snapshot]
+	// unpublished holds the files whose diagnostics may be out of date. It belongs to run.
+	unpublished map[string]bool
+
+	// flushMu keeps a second reader from passing the first while changes move from onDisk to the workspace.
+	flushMu sync.Mutex
+
+	mu sync.Mutex // guards what follows
+	// edited lists the buffers that await their diagnostics, the latest first.
+	edited []string
+	// onDisk holds the changes that the workspace has not heard of, and reread those that run has not.
+	onDisk, reread map[string]bool
+	interrupt      context.CancelFunc
+	waiters        []chan struct{}
+}
+
+func newFolder(s *server, dir string, loose bool) (*folder, error) {
+	workspace, err := analysis.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	f := &folder{
+		s: s, dir: dir, loose: loose, workspace: workspace, wake: make(chan struct{}, 1), interrupt: func() {},
+		unpublished: map[string]bool{}, onDisk: map[string]bool{}, reread: map[string]bool{},
+	}
+	f.ctx, f.close = context.WithCancel(s.ctx)
+	return f, nil
+}
+
+func (f *folder) holds(abs string) bool { return within(abs, f.dir) }
+
+// name returns a file's path in the folder's repository, if it lies there.
+func (f *folder) name(abs string) (string, bool) { return f.workspace.Files().Rel(abs) }
+
+func (f *folder) root() string { return f.workspace.Files().Root() }
+
+func (f *folder) showDocument(abs string, doc document) {
+	if doc.stale {
+		f.bufferChanged(abs, source.CloseBuffer, "")
+	} else {
+		f.bufferChanged(abs, source.SetBuffer, doc.text)
+	}
+}
+
+func (f *folder) bufferChanged(abs string, kind source.ChangeKind, text string) {
+	name, ok := f.name(abs)
+	if !ok {
+		return
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.workspace.Apply(source.Change{Path: name, Kind: kind, Text: text})
+	f.edited = slices.Insert(slices.DeleteFunc(f.edited, func(other string) bool { return other == name }), 0, name)
+	f.interrupt()
+	f.rouse()
+}
+
+func (f *folder) diskChanged(name string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if len(f.onDisk) >= flood {
+		name = "."
+	}
+	f.onDisk[name] = true
+	f.rouse()
+}
+
+func (f *folder) rouse() {
+	select {
+	case f.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (f *folder) flushDisk() {
+	f.flushMu.Lock()
+	defer f.flushMu.Unlock()
+	f.mu.Lock()
+	names := slices.Sorted(maps.Keys(f.onDisk))
+	if f.onDisk["."] {
+		names = []string{"."}
+	}
+	maps.Copy(f.reread, f.onDisk)
+	clear(f.onDisk)
+	f.mu.Unlock()
+
+	changes := make([]source.Change, len(names))
+	for i, name := range names {
+		changes[i] = source.Change{Path: name, Kind: source.DiskChanged}
+	}
+	if len(changes) > 0 {
+		f.workspace.Apply(changes...)
+	}
+}
+
+// snapshot returns the analysis of every change so far.
+func (f *folder) snapshot(ctx context.Context) (*analysis.Snapshot, error) {
+	f.flushDisk()
+	return f.workspace.Analyze(ctx)
+}
+
+// settle waits until the diagnostics for every change so far have been published.
+func (f *folder) settle(ctx context.Context) {
+	settled := make(chan struct{})
+	f.mu.Lock()
+	f.waiters = append(f.waiters, settled)
+	f.rouse()
+	f.mu.Unlock()
+	select {
+	case <-settled:
+	case <-f.ctx.Done():
+	case <-ctx.Done():
+	}
+}
+
+func (f *folder) run() {
+	defer f.s.status.refresh()
+	defer f.s.diagnostics.withdraw(f)
+	endFirstScan := sync.OnceFunc(f.s.status.busy("Scanning " + filepath.Base(f.dir)))
+	defer endFirstScan()
+	f.watch()
+	for f.ctx.Err() == nil {
+		if f.pass() {
+			endFirstScan()
+			f.s.status.refresh()
+		}
+		select {
+		case <-f.wake:
+			f.awaitQuietDisk()
+		case <-f.ctx.Done():
+		}
+	}
+}
+
+func (f *folder) awaitQuietDisk() {
+	for deadline := time.Now().Add(maxDiskWait); time.Now().Before(deadline); {
+		f.mu.Lock()
+		worthWaiting := len(f.onDisk) > 0 && len(f.edited) == 0
+		f.mu.Unlock()
+		if !worthWaiting {
+			return
+		}
+		select {
+		case <-f.wake:
+		case <-time.After(diskQuiet):
+			return
+		}
+	}
+}
+
+// pass analyses and publishes. It reports false if a keystroke interrupted it; the work that is left stays for the next.
+func (f *folder) pass() bool {
+	ctx, interrupt := context.WithCancel(f.ctx)
+	defer interrupt()
+	f.mu.Lock()
+	f.interrupt = interrupt
+	edited, waiting := slices.Clone(f.edited), len(f.waiters)
+	f.mu.Unlock()
+
+	err := f.s.contain("the analysis of "+f.dir, func() error { return f.analyze(ctx, edited) })
+	if err != nil && ctx.Err() == nil {
+		f.s.logToClient(protocol.MessageTypeError, err.Error())
+	}
+
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if ctx.Err() != nil {
+		return false
+	}
+	for _, settled := range f.waiters[:waiting] {
+		close(settled)
+	}
+	f.edited, f.waiters = nil, f.waiters[waiting:]
+	return true
+}
+
+func (f *folder) analyze(ctx context.Context, edited []string) error {
+	f.flushDisk()
+	f.mu.Lock()
+	reread := slices.Collect(maps.Keys(f.reread))
+	clear(f.reread)
+	f.mu.Unlock()
+	// Lines may have moved where byte offsets, and so the findings, did not.
+	for _, name := range reread {
+		f.unpublished[name] = true
+	}
+
+	snapshot, err := f.analyzeEditedFirst(ctx, edited)
+	if err != nil {
+		return err
+	}
+	previous := f.latest.Swap(snapshot)
+	for _, name := range snapshot.ChangedSince(previous) {
+		f.unpublished[name] = true
+	}
+	for _, name := range edited {
+		f.publish(snapshot, name, true)
+	}
+	f.announcePlacelessProblems(snapshot, previous)
+	f.s.viewsTimer.Reset(viewsPause)
+	for name := range f.unpublished {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		f.publish(snapshot, name, false)
+		delete(f.unpublished, name)
+	}
+	// An emptied map keeps its size, and walking it would cost every later edit that much.
+	f.unpublished = map[string]bool{}
+	return nil
+}
+
+// analyzeEditedFirst returns the whole analysis. When that takes long, the latest edited file gets its findings before.
+func (f *folder) analyzeEditedFirst(ctx context.Context, edited []string) (*analysis.Snapshot, error) {
+	if len(edited) == 0 {
+		return f.workspace.Analyze(ctx)
+	}
+	early, err := f.workspace.AnalyzeFile(ctx, edited[0])
+	if err != nil || !early.Partial {
+		return early, err
+	}
+	if len(early.FindingsIn(edited[0])) > 0 {
+		f.publish(early, edited[0], false)
+	}
+	if f.latest.Load() != nil {
+		select {
+		case <-time.After(typingPause):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	return f.workspace.Analyze(ctx)
+}

@@ -1,0 +1,176 @@
+package lsp
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"go.lsp.dev/protocol"
+)
+
+// markup writes Markdown, or plain text for a client without it. Whatever comes
+// from a site must pass through text or code, which leave it inert.
+type markup struct{ markdown bool }
+
+// maxValueRunes keeps one long value from filling a hover.
+const maxValueRunes = 300
+
+// text makes a sentence inert. A word that could act as Markdown becomes code,
+// because editors that show Markdown's source would also show backslash escapes.
+func (m markup) text(sentence string) string {
+	words := strings.Split(oneLine(sentence), " ")
+	for i, word := range words {
+		switch {
+		case !m.markdown:
+		case i == 0 && opensBlock(word):
+			words[i] = codeSpan(word)
+		case actsAsMarkdown(word):
+			bare := strings.TrimRight(word, ".,:")
+			words[i] = codeSpan(bare) + word[len(bare):]
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// opensBlock reports whether a word at the start of a line would begin a list or underline a heading.
+func opensBlock(word string) bool {
+	afterDigits := strings.TrimLeft(word, "0123456789")
+	return word != "" && strings.Trim(word, "-+=") == "" || afterDigits != word && (afterDigits == "." || afterDigits == ")")
+}
+
+func actsAsMarkdown(word string) bool {
+	return strings.ContainsAny(word, "\\`*_[]<>~#$@") || strings.Contains(word, "://") || strings.Contains(word, "www.") ||
+		strings.Contains(word, "&") && strings.Contains(word, ";")
+}
+
+// advice is text for our own wording, in which backticks mark code.
+func (m markup) advice(sentence string) string {
+	if !m.markdown {
+		return oneLine(sentence)
+	}
+	var written string
+	parts := strings.Split(sentence, "`")
+	for i, part := range parts {
+		piece := m.text(part)
+		if i%2 == 1 {
+			piece = codeSpan(oneLine(part))
+		}
+		// Two code spans that touch would read as one with a longer fence.
+		if strings.HasSuffix(written, "`") && strings.HasPrefix(piece, "`") {
+			written += " "
+		}
+		written += piece
+	}
+	return written
+}
+
+// code shows a value exactly, up to a length.
+func (m markup) code(value string) string {
+	value = shorten(oneLine(value), maxValueRunes)
+	if !m.markdown {
+		return value
+	}
+	return codeSpan(value)
+}
+
+func codeSpan(value string) string {
+	fence := "`"
+	for strings.Contains(value, fence) {
+		fence += "`"
+	}
+	if len(fence) > 1 || value == "" {
+		value = " " + value + " "
+	}
+	return fence + value + fence
+}
+
+// bold emphasises what is already inert.
+func (m markup) bold(inert string) string {
+	if !m.markdown {
+		return inert
+	}
+	return "**" + inert + "**"
+}
+
+func (m markup) link(label string, target protocol.Location) string {
+	if !m.markdown {
+		return oneLine(label)
+	}
+	return fmt.Sprintf("[%s](%s#L%d)", m.text(label), target.URI, target.Range.Start.Line+1)
+}
+
+// quote sets lines apart from what surrounds them.
+func (m markup) quote(inertLines ...string) string {
+	if !m.markdown {
+		return "  " + strings.Join(inertLines, "\n  ")
+	}
+	return "> " + strings.Join(inertLines, "  \n> ")
+}
+
+func (m markup) content(sections []string) *protocol.MarkupContent {
+	if !m.markdown {
+		return &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: strings.Join(sections, "\n\n")}
+	}
+	return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: strings.Join(sections, "\n\n---\n\n")}
+}
+
+// paragraphs joins those that are not empty.
+func paragraphs(parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, "\n\n")
+}
+
+func bullets(inertItems []string) string {
+	if len(inertItems) == 0 {
+		return ""
+	}
+	return "- " + strings.Join(inertItems, "\n- ")
+}
+
+// oneLine replaces the characters that could break a line, drive a terminal or reorder text.
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// plainMessage prepares text for a toast or a menu. VS Code turns [label](target) there into a link, even to a command.
+func plainMessage(text string) string { return strings.ReplaceAll(oneLine(text), "](", "] (") }
+
+func shorten(text string, maxRunes int) string {
+	if len(text) <= maxRunes || utf8.RuneCountInString(text) <= maxRunes {
+		return text
+	}
+	return string([]rune(text)[:maxRunes-1]) + "…"
+}
+
+// someOf lists the first few items, and counts the rest.
+func someOf(items []string, limit int, show func(string) string) string {
+	shown := make([]string, min(len(items), limit))
+	for i := range shown {
+		shown[i] = show(items[i])
+	}
+	if more := len(items) - limit; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), more)
+	}
+	return strings.Join(shown, ", ")
+}
+
+func plural(count int, one, many string) string {
+	if count == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", count, many)
+}

@@ -1,0 +1,146 @@
+package lsp
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"strconv"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/analysis/source"
+)
+
+// servedFact is one fact of a page, in words.
+type servedFact struct {
+	name  string
+	known bool
+	// text is the value as served if quoted is set, and otherwise a word of ours, such as "none".
+	text   string
+	quoted bool
+	facts.Evidence
+}
+
+const unknown = "unknown"
+
+func factsOf(page *facts.Page) []servedFact {
+	status := servedFact{"status", page.Status.Known, unknown, false, page.Status.Evidence}
+	if status.known {
+		status.text = strconv.Itoa(page.Status.Value)
+	}
+	noindex := servedFact{"noindex", page.Noindex.Known, unknown, false, page.Noindex.Evidence}
+	if noindex.known {
+		noindex.text = strconv.FormatBool(page.Noindex.Value)
+	}
+	return []servedFact{
+		status, tagFact("title", page.Title), tagFact("description", page.Description),
+		tagFact("canonical", page.Canonical), noindex, tagFact("lang", page.Lang),
+	}
+}
+
+// lesserFactsOf lists what a hover explains but a list of routes leaves out.
+func lesserFactsOf(page *facts.Page) (all []servedFact) {
+	for _, directive := range page.Directives.Value {
+		name := cmp.Or(directive.Agent, "robots")
+		if directive.Header {
+			name = "X-Robots-Tag"
+		}
+		all = append(all, tagFact(name, facts.Served(directive.Content, directive.Evidence)))
+	}
+	for _, alternate := range page.Alternates.Value {
+		all = append(all, tagFact("hreflang "+alternate.Lang, facts.Served(alternate.URL, alternate.Evidence)))
+	}
+	for _, rival := range page.RivalCanonicals {
+		all = append(all, tagFact("further canonical", rival))
+	}
+	return all
+}
+
+func tagFact(name string, tag facts.Tag) servedFact {
+	fact := servedFact{name: name, known: tag.Known, Evidence: tag.Evidence}
+	switch {
+	case tag.Missing():
+		fact.text = "none"
+	case tag.Known && tag.Value == "":
+		fact.text = "empty"
+	case tag.Value == "" || tag.Value == facts.Hole:
+		fact.text = unknown
+	default:
+		fact.text, fact.quoted = tag.Value.String(), true
+	}
+	return fact
+}
+
+// indexing says in a phrase whether a page can be indexed, sounding only as sure as the evidence.
+func indexing(site *analysis.Site, access *rules.Access, page *facts.Page) string {
+	hedge := func(phrase string, level facts.Provenance) string {
+		if level.Proven() {
+			return phrase
+		}
+		return "probably " + phrase
+	}
+	switch {
+	case page.Location != "":
+		return hedge("redirects to "+page.Location.String(), page.Status.Provenance)
+	case page.Status.Known && page.Status.Value != http.StatusOK:
+		return hedge(fmt.Sprint("answers ", page.Status.Value), page.Status.Provenance)
+	case page.Responder == facts.Handler:
+		return "route handler"
+	case page.Responder == facts.Asset:
+		return "a file"
+	case access.Disallowed(page.Path):
+		return hedge("disallowed by robots.txt", site.Robots().Body.Provenance)
+	case page.Noindex.Known && page.Noindex.Value:
+		return hedge("noindex", page.Noindex.Provenance)
+	case page.Guard != nil:
+		return "may turn crawlers away"
+	case !page.Noindex.Known:
+		return "indexability unknown"
+	case !page.Status.Known || !site.Robots().RulesKnown && !site.Robots().Body.Known:
+		return "probably indexable"
+	}
+	return hedge("indexable", min(page.Status.Provenance, page.Noindex.Provenance))
+}
+
+// pageURL is the path alone unless the owner has declared the origin.
+func pageURL(site *analysis.Site, page *facts.Page) string {
+	if site.Facts.AddressDoubt != nil {
+		return page.Path
+	}
+	return site.Config.Site.Origin + page.Path
+}
+
+// sourceOf returns the place that answers for a page, or nowhere.
+func sourceOf(page *facts.Page) source.Span {
+	switch {
+	case page.Responder == facts.Nothing:
+		return source.Span{}
+	case page.File == "":
+		return page.Status.Cause()
+	case page.Anchor.File == page.File:
+		return page.Anchor
+	}
+	return source.Span{File: page.File}
+}
+
+// sitePage is a page with the site that serves it.
+type sitePage struct {
+	site *analysis.Site
+	*facts.Page
+}
+
+// pagesUsing looks in every site, since a helper may lie in none of them. The file's own pages come first.
+func (v *fileView) pagesUsing() []sitePage {
+	var own, others []sitePage
+	for _, site := range v.Sites {
+		for _, page := range site.PagesUsing(v.name) {
+			if page.File == v.name {
+				own = append(own, sitePage{site, page})
+			} else {
+				others = append(others, sitePage{site, page})
+			}
+		}
+	}
+	return append(own, others...)
+}

@@ -1,0 +1,177 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"geo-lsp/analysis/rules"
+	"geo-lsp/fixes"
+	"geo-lsp/verify"
+)
+
+const (
+	choiceApply           = "Apply"
+	choiceApplyAndRun     = "Apply and run"
+	choiceWithoutCommands = "Apply without commands"
+	choiceShowDiff        = "Show diff"
+)
+
+// VS Code cuts a message near 1,000 characters, and no one may approve a command that was cut off.
+const (
+	maxPromptRunes   = 950
+	maxCommandsRunes = 550
+)
+
+// approve puts the one question that settles the change, the guards and the commands.
+func (s *server) approve(ctx context.Context, v view, pending *verify.Pending) (verify.Consent, bool) {
+	question, choices := v.approvalPrompt(pending)
+	kind := protocol.MessageTypeInfo
+	if guarded := pending.Fixes[0].Class == rules.Guarded; guarded {
+		kind = protocol.MessageTypeWarning
+		if s.client.showDiff {
+			s.showDiff(ctx, v, pending, false)
+		}
+	}
+	for {
+		switch s.ask(ctx, kind, question, choices...) {
+		case choiceApplyAndRun:
+			return pending.ApproveAll(), true
+		case choiceApply, choiceWithoutCommands:
+			return pending.ApproveWithoutCommands(), true
+		case choiceShowDiff:
+			s.showDiff(ctx, v, pending, true)
+		default:
+			return verify.Consent{}, false
+		}
+	}
+}
+
+func (v view) approvalPrompt(pending *verify.Pending) (question string, choices []string) {
+	choices = []string{choiceApplyAndRun, choiceWithoutCommands, choiceShowDiff}
+	commands := v.describeCommands(pending)
+	switch {
+	case commands == "":
+		choices = []string{choiceApply, choiceShowDiff}
+	case utf8.RuneCountInString(commands) > maxCommandsRunes:
+		commands, choices = "Its verification commands are too long to show here, so only `geo-lsp fix` in a terminal can run them.", choices[1:]
+	}
+	if len(pending.Servers) == 0 && slices.ContainsFunc(pending.Fixes, func(fix *fixes.Fix) bool { return fix.Needs == fixes.V4 }) {
+		commands = sentences(commands, "With no fix.serve in geo.config.json, it will stay applied_unverified.")
+	}
+	terms := sentences(v.describeGuards(pending), commands)
+	change := shorten(v.describeChange(pending), max(maxPromptRunes-utf8.RuneCountInString(terms)-1, 1))
+	return sentences(change, terms), choices
+}
+
+func sentences(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+}
+
+func (v view) describeChange(pending *verify.Pending) string {
+	files := someOf(pending.Files, 3, v.Display)
+	if len(pending.Fixes) > 1 {
+		titles := make([]string, len(pending.Fixes))
+		for i, fix := range pending.Fixes {
+			titles[i] = fix.Title
+		}
+		return fmt.Sprintf("Apply %d safe fixes to %s? They are: %s.", len(titles), files, someOf(titles, 3, quoted))
+	}
+	fix := pending.Fixes[0]
+	verb := "edits"
+	if !slices.ContainsFunc(fix.Edits, func(edit fixes.Edit) bool { return !edit.Create }) {
+		verb = "creates"
+	}
+	described := []string{fmt.Sprintf("%s? This %s fix (%s) %s %s.", fix.Title, fix.Class, fix.Variant.ID, verb, files)}
+	for _, note := range fix.Notes {
+		described = append(described, sentence(note))
+	}
+	return sentences(described...)
+}
+
+func quoted(text string) string { return "“" + text + "”" }
+
+// sentence ends a clause with a full stop.
+func sentence(clause string) string {
+	if clause == "" {
+		return ""
+	}
+	return strings.TrimSuffix(clause, ".") + "."
+}
+
+func (v view) describeGuards(pending *verify.Pending) string {
+	const maxNameRunes = 60
+	var dirty, branch string
+	if len(pending.Dirty) > 0 {
+		names := someOf(pending.Dirty, 2, func(name string) string { return shorten(v.Display(name), maxNameRunes) })
+		dirty = fmt.Sprintf("There are uncommitted changes in %s.", names)
+	}
+	if pending.DefaultBranch != "" {
+		branch = fmt.Sprintf("You are on the default branch, %s.", shorten(pending.DefaultBranch, maxNameRunes))
+	}
+	return sentences(dirty, branch)
+}
+
+func (v view) describeCommands(pending *verify.Pending) string {
+	var steps []string
+	for _, command := range pending.Commands {
+		steps = append(steps, "run "+v.describeCommand(command))
+	}
+	for _, command := range pending.Servers {
+		steps = append(steps, "start "+v.describeCommand(command))
+	}
+	if len(steps) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("To verify it, geo-lsp will %s.", strings.Join(steps, ", then "))
+}
+
+// describeCommand shows the exact argv, spelling out any character that a message would hide or act on.
+func (v view) describeCommand(command verify.Command) string {
+	shown := "`" + command.String() + "`"
+	hidden := func(r rune) bool { return !unicode.IsPrint(r) || r == '`' }
+	if joined := strings.Join(command.Argv, " "); strings.ContainsFunc(joined, hidden) || strings.Contains(joined, "](") {
+		shown = strings.ReplaceAll(fmt.Sprintf("%q", command.Argv), "](", `]\x28`)
+	}
+	if dir := v.Display(command.Dir); dir != "." && dir != "" {
+		shown += " in " + dir
+	}
+	return shown
+}
+
+type diffParams struct {
+	Title     string     `json:"title"`
+	Requested bool       `json:"requested"`
+	Files     []fileDiff `json:"files"`
+}
+
+type fileDiff struct {
+	URI     uri.URI `json:"uri"`
+	Before  string  `json:"before"`
+	After   string  `json:"after"`
+	Created bool    `json:"created"`
+}
+
+// showDiff falls back on a unified diff in a file, which any editor can open.
+func (s *server) showDiff(ctx context.Context, v view, pending *verify.Pending, requested bool) {
+	params := &diffParams{Title: plainMessage(runTitle(pending)), Requested: requested}
+	var unified strings.Builder
+	for _, fix := range pending.Fixes {
+		unified.WriteString(fix.Diff(v.Display))
+		for _, edit := range fix.Edits {
+			params.Files = append(params.Files, fileDiff{v.uri(edit.File), edit.Before, edit.After(), edit.Create})
+		}
+	}
+	if s.client.showDiff && s.call(ctx, methodShowDiff, params, nil) == nil || !requested {
+		return
+	}
+	if err := s.showText(ctx, pending.Fixes[0].ID+".diff", unified.String()); err != nil {
+		s.tellError(err)
+	}
+}
