@@ -43,7 +43,7 @@ func access(site Site) *Access { return accesses.get(site, "") }
 
 // Disallowed reports whether, by the best reading, Googlebot or Bingbot may not fetch a path.
 func (a *Access) Disallowed(path string) bool {
-	return slices.ContainsFunc(a.search, func(rules robots.Access) bool { return !rules.Decide(path).Allowed })
+	return slices.ContainsFunc(a.search, func(rules robots.Access) bool { return len(rules.Rules) > 0 && !rules.Decide(path).Allowed })
 }
 
 // bar is a rule that is known to keep search crawlers from a path.

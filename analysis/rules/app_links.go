@@ -134,7 +134,7 @@ func androidFault(body []byte, app *config.AndroidApp) string {
 		if target := statement.Target; slices.Contains(statement.Relation, HandleAllURLs) && target.Namespace == "android_app" && target.PackageName == app.PackageName {
 			named = true
 			// Android compares fingerprints in upper case only.
-			missing = slices.DeleteFunc(missing, func(print string) bool { return slices.Contains(target.Fingerprints, strings.ToUpper(print)) })
+			missing = slices.DeleteFunc(missing, func(wanted string) bool { return slices.Contains(target.Fingerprints, strings.ToUpper(wanted)) })
 		}
 	}
 	switch {

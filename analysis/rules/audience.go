@@ -24,7 +24,10 @@ func Public(cfg *config.Config, robots *Access, page *facts.Page) bool {
 	return !slices.ContainsFunc(spellings, func(p string) bool { return !judged(cfg, p) || robots.Disallowed(p) })
 }
 
-func public(site Site, page *facts.Page) bool { return Public(site.Config(), access(site), page) }
+// Most checks ask this of every page, so it is worked out once.
+var publicAt = derive(func(site Site, path string) bool { return Public(site.Config(), access(site), site.Page(path)) })
+
+func public(site Site, page *facts.Page) bool { return publicAt.get(site, page.Path) }
 
 // isPage reports whether a route may answer with a document.
 func isPage(page *facts.Page) bool {

@@ -54,11 +54,11 @@ func fail(f failure) []Result {
 }
 
 // orPass returns the results, or a pass if there are none.
-func orPass(results []Result, evidence facts.Evidence, routes ...string) []Result {
+func orPass(results []Result, evidence facts.Evidence) []Result {
 	if len(results) > 0 {
 		return results
 	}
-	return pass(evidence, routes...)
+	return pass(evidence)
 }
 
 // caveat words the doubt about a finding whose facts are not proven.
