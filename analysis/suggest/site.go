@@ -1,7 +1,6 @@
 package suggest
 
 import (
-	"net/netip"
 	"net/url"
 	"path"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"geo-lsp/analysis"
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/robots"
+	"geo-lsp/analysis/rules"
 	"geo-lsp/analysis/source"
 )
 
@@ -58,16 +58,10 @@ func publicOrigin(address string) string {
 
 // isLocal reports whether a URL or a bare host names the developer's own computer.
 func isLocal(address string) bool {
-	if !strings.Contains(address, "//") {
-		address = "//" + address
+	if !strings.Contains(address, "://") {
+		address = "http://" + address
 	}
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return false
-	}
-	host := strings.ToLower(parsed.Hostname())
-	ip, _ := netip.ParseAddr(host)
-	return ip.IsLoopback() || ip.IsUnspecified() || host == "localhost" || strings.HasSuffix(host, ".localhost")
+	return rules.Locate(&facts.Site{}, facts.Text(address), "/").Loopback()
 }
 
 func languagesOf(pages []*facts.Page) []Candidate {

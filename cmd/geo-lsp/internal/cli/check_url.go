@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +13,7 @@ import (
 	"geo-lsp/analysis/config"
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/remote"
+	"geo-lsp/analysis/rules"
 )
 
 func (c *checkCommand) addURLFlags(cmd *cobra.Command) {
@@ -21,9 +21,9 @@ func (c *checkCommand) addURLFlags(cmd *cobra.Command) {
 	flags.StringVar(&c.url, "url", "", "compare the source with the site running at `URL`")
 	flags.StringVar(&c.bounds.Origin, "origin", "", "for a scan with no source, the production `ORIGIN` that canonicals and sitemaps must name")
 	flags.IntVar(&c.bounds.MaxPages, "max-pages", remote.DefaultMaxPages, "fetch at most `N` pages")
-	flags.IntVar(&c.bounds.Concurrency, "concurrency", 4, "make at most `N` requests at a time")
-	flags.DurationVar(&c.bounds.Timeout, "timeout", 2*time.Minute, "stop fetching after this long in all")
-	flags.DurationVar(&c.bounds.RequestTimeout, "request-timeout", 10*time.Second, "give up on one request after this long")
+	flags.IntVar(&c.bounds.Concurrency, "concurrency", remote.DefaultConcurrency, "make at most `N` requests at a time")
+	flags.DurationVar(&c.bounds.Timeout, "timeout", remote.DefaultTimeout, "stop fetching after this long in all")
+	flags.DurationVar(&c.bounds.RequestTimeout, "request-timeout", remote.DefaultRequestTimeout, "give up on one request after this long")
 }
 
 // analyze reads the target, which is a folder or a URL, and makes a request only if given a URL.
@@ -80,7 +80,7 @@ func (c *checkCommand) compare(cmd *cobra.Command, dir string) (*analysis.Snapsh
 	options.Origin = site.Config.Site.Origin
 	options.Paths = slices.DeleteFunc(slices.Clone(site.Routes()), func(route string) bool { return site.Page(route).Dynamic })
 	// A local file server stands in for a host, which would serve about.html as /about.
-	options.CleanURLs = site.Facts.Framework == facts.Static
+	options.CleanURLs = site.Facts.Framework == facts.Static && rules.Locate(site.Facts, facts.Text(c.url), "/").Loopback()
 	observed, err := c.fetch(cmd.Context(), c.url, options)
 	if err != nil {
 		return nil, err

@@ -155,7 +155,7 @@ func (r *textReport) printRepeats(repeats []Finding) {
 	for _, f := range repeats {
 		places = append(places, cmp.Or(f.Place.String(), firstOf(f.Routes, 1)))
 	}
-	r.field("also", firstOf(places, len(shown(r, places, r.listed+1))))
+	r.field("also", firstOf(places, len(shown(r, places, r.items))))
 }
 
 const labelWidth = 9

@@ -53,7 +53,7 @@ func (r *textReport) printProblems() {
 // gap is all that went unjudged for one reason.
 type gap struct {
 	code           reason.Code
-	remediation string
+	remediation    string
 	checks, causes []string
 	routes         int
 	// subjects counts each check once for every route that it left.
@@ -130,6 +130,9 @@ func (r *textReport) printGaps() {
 func (r *textReport) printSummary() {
 	r.page.Gap()
 	r.page.Prose("", 0, r.Summary.sentence(), r.page.Bold)
+	if len(r.Mismatches) > 0 {
+		r.page.Line(r.page.Yellow(style.Count(len(r.Mismatches), "fact") + " served otherwise than predicted"))
+	}
 	width := 0
 	for _, site := range r.Sites {
 		width = max(width, style.Width(r.options.siteName(site.Root)))
@@ -220,7 +223,7 @@ func (r *textReport) printNextSteps() {
 	}
 	r.heading("Next")
 	// A command stays on one line, and its purpose is a comment, so that the line can be pasted whole.
-	const longestPurpose = 45
+	const longestPurpose = 50
 	width := 0
 	for _, step := range steps {
 		width = max(width, min(style.Width(step.command), r.page.Columns-longestPurpose))
