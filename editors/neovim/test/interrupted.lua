@@ -1,0 +1,17 @@
+-- Cancels one verification, and quits in the middle of another. The gate stays shut.
+local editor = require('editor')
+
+editor.open('shop/robots.txt')
+editor.go_to('sitemap-not-in-robots')
+vim.cmd('Geo fix')
+editor.answer('Apply', '../gate')
+editor.wait_for_text(editor.progress, 'V3')
+vim.cmd('Geo cancel')
+editor.answer(false, 'applied_unverified')
+editor.contains(editor.disk('shop/robots.txt'), 'Sitemap: https://shop.example/sitemap.xml')
+
+editor.progress = {}
+editor.open('shop/prices.html')
+editor.pick_action('noindex-in-sitemap', '(guarded)')
+editor.answer('Apply', '../gate')
+editor.wait_for_text(editor.progress, 'V3')

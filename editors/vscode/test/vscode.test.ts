@@ -1,0 +1,170 @@
+// One window goes through every case in order, since opening it takes longer than all of them.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { test } from "node:test";
+
+import { CodeServer } from "./code-server";
+import { retry, until } from "./wait";
+import { Workbench } from "./workbench";
+
+const code = new CodeServer();
+const sites = `${code.dir}/sites`;
+const gate = `${sites}/gate`;
+const layout = "demo/app/layout.tsx";
+const prices = "shop/prices.html";
+
+const disk = (file: string) => readFileSync(`${sites}/${file}`, "utf8");
+const servers = () => code.processes("geo-lsp --stdio");
+const verifyCommands = () => code.processes("../gate");
+
+const cases: Record<string, (window: Workbench) => Promise<void>> = {
+  async "starts only once the workspace is trusted, and never from a path that the workspace sets"(window) {
+    const trust = window.page.getByRole("button", { name: "Yes, I trust" });
+    await trust.waitFor();
+    assert.deepEqual(servers(), []);
+    await trust.click();
+    await window.find(".statusbar-item", /GEO \d/).waitFor();
+    assert.equal(servers().length, 1);
+    assert.match(servers()[0]?.command ?? "", /\/extensions\/geo-lsp[^/]*\/out\/bin\/geo-lsp/);
+  },
+
+  async "underlines a fault and explains it"(window) {
+    await window.open(layout, 9, 30);
+    await window.find(".squiggly-error").first().waitFor();
+    const hover = await window.hover("exact");
+    assert.match(await hover.innerText(), /canonical-inherited[^]*https:\/\/tidewater\.example/);
+  },
+
+  async "writes a safe fix only on a yes, verifies it and undoes it"(window) {
+    const original = disk(layout);
+    await window.open(layout, 14, 7);
+    await window.quickFix("(safe)");
+    await window.answer("lang");
+
+    // By the time of the second prompt, the server has dealt with the first.
+    await window.open(layout, 14, 7);
+    await window.quickFix("(safe)");
+    await window.notification("lang");
+    assert.equal(disk(layout), original);
+    await window.answer("lang", "Apply");
+
+    await window.find(".view-line", '<html lang="en">').waitFor();
+    await window.notification(/\bverified/);
+    assert.equal(disk(layout), original.replace("<html>", '<html lang="en">'));
+    await window.answer(/\bverified/, "Undo");
+    await window.find(".view-line", "<html>").waitFor();
+    assert.equal(disk(layout), original);
+  },
+
+  async "saves, shows the diff of a guarded fix, and verifies it on a real server"(window) {
+    await window.command("Notifications: Clear All Notifications");
+    await window.open(prices, 15, 8);
+    await window.page.keyboard.type("unsaved");
+    await window.find(".tab.dirty").waitFor();
+    await window.open(prices, 8, 36);
+    await window.quickFix("(guarded)");
+    await window.page.getByRole("button", { name: "Save and Continue" }).click();
+
+    await window.find(".monaco-diff-editor .line-delete").first().waitFor();
+    await window.find(".statusbar-item", "approve the fix?").waitFor();
+    assert.match(disk(prices), /noindex[^]*unsaved/);
+    assert.match(await window.answer("../gate", "Apply"), /python3 -m http\.server/);
+
+    await window.find(".statusbar-item", "V3").waitFor();
+    await window.find(".monaco-diff-editor").waitFor({ state: "hidden" });
+    assert.doesNotMatch(disk(prices), /noindex/);
+    writeFileSync(gate, "");
+    await window.answer(/\bverified/);
+  },
+
+  async "shows a run's evidence, and rolls it back"(window) {
+    await window.command("GEO: Show a Run's Evidence");
+    await window.pick("G1");
+    await window.find(".tab.active", /Preview .*\.md/).waitFor();
+
+    await window.command("GEO: Roll Back a Run");
+    await window.pick("G1");
+    await until("the noindex to come back", () => disk(prices).includes("noindex"));
+    await window.command("View: Close All Editors");
+  },
+
+  async "lists routes and goes to their source"(window) {
+    await window.command("Notifications: Clear All Notifications");
+    await window.command("Focus on Routes View");
+    await window.find(".monaco-list-row", /\/about.*indexable.*About \| Tidewater/).click();
+    await window.page.locator('.monaco-editor[data-uri$="demo/app/about/page.tsx"]').waitFor();
+    await window.find(".codelens-decoration", "About | Tidewater").waitFor();
+  },
+
+  async "completes geo.config.json from its schema"(window) {
+    await window.open("demo/geo.config.json", 1, 2);
+    await retry(async (options) => {
+      await window.page.keyboard.press("Escape");
+      await window.page.keyboard.press("Control+Space");
+      await window.find(".suggest-widget .monaco-list-row", "appLinks").waitFor(options);
+    });
+    await window.page.keyboard.press("Escape");
+  },
+
+  async "says so when the user's server path is wrong, and restarts"(window) {
+    code.writeUserSettings({ "geo.server.path": `${code.dir}/missing` });
+    await window.answer("missing does not exist");
+    await until("the server to stop", () => servers().length === 0);
+
+    code.writeUserSettings({});
+    await window.find(".statusbar-item", /GEO \d/).waitFor();
+    const before = servers()[0]?.pid;
+    await window.command("GEO: Restart Server");
+    await until("a new server", () => servers().length === 1 && servers()[0]?.pid !== before);
+    await window.find(".statusbar-item", /GEO \d/).waitFor();
+  },
+
+  async "leaves no process behind when it quits during a verification"(window) {
+    rmSync(gate);
+    await window.command("GEO: Fix All Safe");
+    await window.answer("../gate", "Apply");
+    await until("the verify command", () => verifyCommands().length > 0);
+    await code.quit();
+    await until("the server and its command to end", () => servers().length + verifyCommands().length === 0);
+  },
+};
+
+test("the packaged extension in VS Code", async (t) => {
+  t.after(() => code.cleanUp());
+  await copySites();
+  code.writeUserSettings({ "security.workspace.trust.startupPrompt": "always" });
+  const window = new Workbench(await code.open(sites, { width: 1400, height: 1000 }));
+
+  const run = { failed: false };
+  for (const [name, body] of Object.entries(cases)) {
+    await t.test(name, () =>
+      body(window).catch(async (error: unknown) => {
+        run.failed = true;
+        await window.page.screenshot({ path: "out/failure.png" }).catch(() => undefined);
+        throw error;
+      }),
+    );
+    // Each later case would only wait out its timeout.
+    assert(!run.failed, "stopped at the first failure; out/failure.png shows the window");
+  }
+});
+
+async function copySites(): Promise<void> {
+  cpSync("../../testdata/demo", `${sites}/demo`, { recursive: true });
+  cpSync("../testdata/shop", `${sites}/shop`, { recursive: true });
+  const config = "shop/geo.config.json";
+  writeFileSync(`${sites}/${config}`, disk(config).replaceAll("PORT", String(await freePort())));
+
+  mkdirSync(`${sites}/.vscode`);
+  writeFileSync(`${sites}/.vscode/settings.json`, JSON.stringify({ "geo.server.path": `${sites}/not-the-server` }));
+}
+
+async function freePort(): Promise<number> {
+  const listener = createServer().listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const { port } = listener.address() as AddressInfo;
+  await once(listener.close(), "close");
+  return port;
+}
