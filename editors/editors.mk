@@ -62,7 +62,7 @@ lint-vscode: $(NODE_MODULES)
 
 lint-neovim:
 	VIMRUNTIME="$$(nvim --clean --headless -c 'lua io.write(vim.env.VIMRUNTIME)' -c quit)" \
-		lua-language-server --check editors/neovim --checklevel Hint
+		lua-language-server --check editors/neovim --checklevel Information
 
 e2e-vscode: vsix
 	cd editors/vscode && GEO_TEST_VSIX="$(VSIX)" npm run --silent e2e

@@ -1,5 +1,5 @@
 -- Where the plugin attaches, its lists, health check and help, and a restart.
-local editor = require('editor')
+local editor = require('driver')
 
 ---@param title string
 ---@return string

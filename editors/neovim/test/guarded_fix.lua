@@ -1,5 +1,5 @@
 -- A guarded fix to an unsaved file, verified on a real file server and undone while its buffer is hidden.
-local editor = require('editor')
+local editor = require('driver')
 
 local file = 'shop/prices.html'
 local buffer = editor.open(file)

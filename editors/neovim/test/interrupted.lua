@@ -1,5 +1,5 @@
 -- Cancels one verification, and quits in the middle of another. The gate stays shut.
-local editor = require('editor')
+local editor = require('driver')
 
 editor.open('shop/robots.txt')
 editor.go_to('sitemap-not-in-robots')

@@ -1,5 +1,5 @@
 -- The main job on the demo site.
-local editor = require('editor')
+local editor = require('driver')
 
 local file = 'demo/app/layout.tsx'
 local original = editor.disk(file)

@@ -1,5 +1,5 @@
 -- The main job with nothing but Neovim's own client.
-local editor = require('editor')
+local editor = require('driver')
 
 editor.equal(vim.fn.exists(':Geo'), 0)
 

@@ -39,8 +39,10 @@ export class RoutesView implements vscode.TreeDataProvider<Node>, vscode.Disposa
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
+    const row = rowOf(node);
     // The id keeps a row expanded from one refresh to the next.
-    return { id: node.id, ...rowOf(node) };
+    row.id = node.id;
+    return row;
   }
 
   dispose(): void {
@@ -67,17 +69,19 @@ function routesOf(site: Site): Node[] {
 function rowOf(node: Node): vscode.TreeItem {
   switch (node.kind) {
     case "site":
-      return {
-        label: node.site.name,
-        description: node.site.framework,
-        iconPath: new vscode.ThemeIcon("globe"),
-        collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
-      };
+      return siteRow(node.site);
     case "route":
       return routeRow(node.route);
     case "fact":
       return factRow(node.fact);
   }
+}
+
+function siteRow({ name, framework }: Site): vscode.TreeItem {
+  const row = new vscode.TreeItem(name, vscode.TreeItemCollapsibleState.Expanded);
+  row.description = framework;
+  row.iconPath = new vscode.ThemeIcon("globe");
+  return row;
 }
 
 // By the first word of a route's summary.
@@ -89,26 +93,22 @@ const routeIcons = new Map([
 ]);
 
 function routeRow({ path, summary, facts, location }: Route): vscode.TreeItem {
-  const title = facts.find((fact) => fact.name === "title");
-  const hasTitle = title?.known && title.text !== "none";
-  return {
-    label: path,
-    description: hasTitle ? `${summary} · ${title.text}` : summary,
-    // A plain string, so that a site's text is never read as Markdown.
-    tooltip: [`${path}: ${summary}`, ...facts.map((fact) => `${fact.name}: ${fact.text}`)].join("\n"),
-    iconPath: new vscode.ThemeIcon(routeIcons.get(/^\w*/.exec(summary)?.[0] ?? "") ?? "circle-large-outline"),
-    collapsibleState: facts.length > 0 ? vscode.TreeItemCollapsibleState.Collapsed : undefined,
-    command: goTo(location),
-  };
+  const title = facts.find((fact) => fact.name === "title" && fact.known && fact.text !== "none");
+  const row = new vscode.TreeItem(path, facts.length > 0 ? vscode.TreeItemCollapsibleState.Collapsed : undefined);
+  row.description = title ? `${summary} · ${title.text}` : summary;
+  // A plain string, so that a site's text is never read as Markdown.
+  row.tooltip = [`${path}: ${summary}`, ...facts.map((fact) => `${fact.name}: ${fact.text}`)].join("\n");
+  row.iconPath = new vscode.ThemeIcon(routeIcons.get(/^\w*/.exec(summary)?.[0] ?? "") ?? "circle-large-outline");
+  row.command = goTo(location);
+  return row;
 }
 
 function factRow({ name, text, provenance, reasons, location }: Fact): vscode.TreeItem {
-  return {
-    label: `${name}: ${text}`,
-    description: provenance,
-    tooltip: [`${name}: ${text}`, `provenance: ${provenance}`, ...reasons].join("\n"),
-    command: goTo(location),
-  };
+  const row = new vscode.TreeItem(`${name}: ${text}`);
+  row.description = provenance;
+  row.tooltip = [`${name}: ${text}`, `provenance: ${provenance}`, ...reasons].join("\n");
+  row.command = goTo(location);
+  return row;
 }
 
 function goTo(location: Location | null): vscode.Command | undefined {

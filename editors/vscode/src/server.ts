@@ -2,6 +2,8 @@ import { constants } from "node:fs";
 import { access } from "node:fs/promises";
 import { homedir } from "node:os";
 import * as path from "node:path";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import { LanguageClient, RevealOutputChannelOn, TransportKind } from "vscode-languageclient/node";
 
@@ -62,7 +64,12 @@ export class Server {
       "geo",
       "geo-lsp",
       { command, transport: TransportKind.stdio },
-      { documentSelector, outputChannel: this.output, revealOutputChannelOn: RevealOutputChannelOn.Never },
+      {
+        documentSelector,
+        outputChannel: this.output,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        stdioOptions: { stdout: copyLog, stderr: copyLog },
+      },
     );
     client.registerFeature(extensionsFeature);
     this.current = client;
@@ -92,4 +99,12 @@ export class Server {
       await vscode.commands.executeCommand("workbench.action.openSettings", "geo.server.path");
     }
   }
+}
+
+/** Keeps the level of each line of the server's log, all of which the client would otherwise call errors. */
+function copyLog(input: Readable, output: vscode.LogOutputChannel): void {
+  createInterface({ input }).on("line", (line) => {
+    const [, level, message = line] = /^\S+\t([A-Z]+)\t(.*)/.exec(line) ?? [];
+    output[level === "INFO" ? "info" : level === "WARN" ? "warn" : "error"](message);
+  });
 }

@@ -18,13 +18,11 @@ end
 
 ---@param buffer integer
 local function reread(buffer)
-  local autoread = vim.bo[buffer].autoread
-  vim.bo[buffer].autoread = true
+  local autoread = vim.go.autoread
+  vim.go.autoread = true
   -- Without a number, :checktime passes over hidden buffers.
-  vim.cmd('silent checktime ' .. buffer)
-  vim.api.nvim_buf_call(buffer, function()
-    vim.cmd(autoread == nil and 'set autoread<' or autoread and 'setlocal autoread' or 'setlocal noautoread')
-  end)
+  vim.cmd('silent! checktime ' .. buffer)
+  vim.go.autoread = autoread
 end
 
 ---Reloads the buffers of written files and closes those of deleted ones. Unsaved changes are never dropped.

@@ -37,8 +37,8 @@ local function check_server()
   for _, folder in ipairs(client.workspace_folders or {}) do
     health.info('folder: ' .. folder.name)
   end
-  local method = 'geo/status' --[[@as vim.lsp.protocol.Method.ClientToServer.Request]]
-  local response = client:request_sync(method, vim.empty_dict(), timeout_ms, 0)
+  ---@diagnostic disable-next-line: param-type-mismatch
+  local response = client:request_sync('geo/status', vim.empty_dict(), timeout_ms, 0)
   if not (response and response.result) then
     return health.warn('the server did not answer', 'It may still be scanning. Otherwise run :Geo restart.')
   end
