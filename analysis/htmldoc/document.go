@@ -44,6 +44,10 @@ type Document struct {
 	Mount *Tag
 	// Unfinished is set when the text ends inside a tag, comment, <title> or script, which may hide later tags.
 	Unfinished bool
+
+	size int
+	// styled is set when the head has a <style>.
+	styled bool
 }
 
 // IsFragment reports whether the text is a piece to be included in a page, and not a page itself.
@@ -51,7 +55,10 @@ func (d *Document) IsFragment() bool {
 	if d.Doctype || d.HTML != nil {
 		return false
 	}
-	hasHead := d.Head != nil || len(d.Titles) > 0
+	// A piece may bring its own styles and script, but is seldom as large as this.
+	const pageSize = 8 << 10
+	hasHead := d.Head != nil || len(d.Titles) > 0 || d.styled && len(d.Scripts) > 0 && d.size > pageSize ||
+		slices.ContainsFunc(d.Metas, func(meta *Tag) bool { return meta.InHead && meta.Attr("charset") != nil })
 	hasBody := d.Body != nil || d.TextLength > 0
 	return !hasHead || !hasBody
 }

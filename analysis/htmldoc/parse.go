@@ -34,7 +34,7 @@ type parser struct {
 func parse(name, text, contentType string) *Document {
 	p := &parser{tokens: tokens{name: name, text: text, contentType: contentType}}
 	p.seek(len(text) - len(strings.TrimPrefix(text, source.BOM)))
-	p.doc = &Document{Name: name, HeadEnd: len(text), InsertAfter: p.span(p.end, p.end)}
+	p.doc = &Document{Name: name, size: len(text), HeadEnd: len(text), InsertAfter: p.span(p.end, p.end)}
 	for {
 		switch kind := p.next(); kind {
 		case html.ErrorToken:
@@ -108,6 +108,7 @@ func (p *parser) open(selfClosing bool) {
 		p.extendHead()
 	case atom.Title, atom.Script, atom.Style, atom.Noframes:
 		start := p.start
+		p.doc.styled = p.doc.styled || element == atom.Style && !p.inBody
 		p.openRawText(element)
 		p.extendHeadFrom(start)
 	case atom.Template:

@@ -17,6 +17,9 @@ var (
 	AmbiguousFile = define("ambiguous_file",
 		"Hosts differ in which file, if any, answers the path.",
 		"Keep one of `name.html` and `name/index.html`, and write the URL the way that file is served.")
+	UnderSubpath = define("under_subpath",
+		"The site's own URLs start with a folder that it does not hold, so the public path of a file is unknown.",
+		"Scan the running site instead: `geo-lsp check URL`.")
 	NotAPage = define("not_a_page",
 		"The path is answered by a redirect, an error, a file that is not HTML, or nothing, so it has no page metadata.",
 		"Ask about the URL of a page.")

@@ -46,12 +46,20 @@ var layouts = index.NewQuery(func(v *index.View, root string) *layout {
 		}
 		return false
 	})
+	for _, name := range sitemapMakers {
+		if _, exists := v.Stat(path.Join(root, name)); exists {
+			found.sitemap = cmp.Or(found.sitemap, path.Join(root, name))
+		}
+	}
 	slices.SortStableFunc(found.worthOpening, func(a, b string) int { return ranks[b] - ranks[a] })
 	found.worthOpening = found.worthOpening[:min(len(found.worthOpening), maxWorthOpening)]
 	return found
 }).StopAtEqual(func(a, b *layout) bool {
 	return a.robots == b.robots && a.sitemap == b.sitemap && slices.Equal(a.worthOpening, b.worthOpening)
 })
+
+// sitemapMakers gives away Hugo, which always writes a sitemap, and generators whose settings lie in folders that a walk skips.
+var sitemapMakers = []string{"archetypes", "config/_default", ".vitepress", "docs/.vitepress", ".vuepress", "docs/.vuepress"}
 
 const (
 	layoutRank = iota + 1
@@ -66,7 +74,7 @@ var codeExtensions = []string{
 
 var configStems = []string{
 	"astro.config", "nuxt.config", "svelte.config", "vite.config", "next.config", "gatsby-config", "remix.config", "react-router.config",
-	"docusaurus.config", "eleventy.config", ".eleventy", "hugo", "_config", "mkdocs",
+	"docusaurus.config", "eleventy.config", ".eleventy", "hugo", "_config", "mkdocs", "pelicanconf", "config", "urls", "routes", "web",
 }
 
 // likelihood ranks a lower-case path within a site by how likely it is to hold what crawlers get. It is 0 for most.

@@ -16,7 +16,7 @@ type apacheReader struct {
 	scope matcher
 }
 
-func readApache(file *source.File) ([]rule, error) {
+func readApache(file *source.File) []rule {
 	r := &apacheReader{scope: anyPath}
 	for line, span := range statements(file) {
 		if line[0] == '<' {
@@ -29,7 +29,7 @@ func readApache(file *source.File) ([]rule, error) {
 			r.scope = anyPath
 		}
 	}
-	return r.rules, nil
+	return r.rules
 }
 
 func (r *apacheReader) directive(name string, args []string, span source.Span) {

@@ -4,6 +4,7 @@
 package hosting
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -97,8 +98,8 @@ func (e Effects) ApplyToResource(resource *facts.Resource) {
 func configFiles(v *index.View, siteRoot, publicDir string, urlPaths []string) []string {
 	files := slices.Clip(siteFiles.Get(v, siteRoot+"\x00"+publicDir))
 	for _, urlPath := range urlPaths {
-		for dir := path.Dir(path.Join("/", urlPath+"x")); dir != "/"; dir = path.Dir(dir) {
-			if file := path.Join(publicDir, dir, ".htaccess"); v.IsFile(file) && !slices.Contains(files, file) {
+		for dir := path.Join("/", urlPath); dir != "/"; dir = path.Dir(dir) {
+			if file := path.Join(publicDir, dir, ".htaccess"); v.IsDir(path.Dir(file)) && v.IsFile(file) && !slices.Contains(files, file) {
 				files = append(files, file)
 			}
 		}
@@ -130,13 +131,23 @@ var siteFiles = index.NewQuery(func(v *index.View, key string) []string {
 	return files
 }).StopAtEqual(slices.Equal)
 
-var readers = map[string]func(*source.File) ([]rule, error){
-	"vercel.json":  readVercel,
-	"vercel.ts":    func(*source.File) ([]rule, error) { return nil, errIsCode },
-	"netlify.toml": readNetlify,
-	"_headers":     readHeaders,
-	"_redirects":   readRedirects,
-	".htaccess":    readApache,
+func read(file *source.File) ([]rule, error) {
+	if file.Err != nil {
+		return nil, file.Err
+	}
+	switch path.Base(file.Path) {
+	case "vercel.json":
+		return readVercel(file)
+	case "netlify.toml":
+		return readNetlify(file)
+	case "_headers":
+		return readHeaders(file), nil
+	case "_redirects":
+		return readRedirects(file), nil
+	case ".htaccess":
+		return readApache(file), nil
+	}
+	return nil, errors.New("it is code")
 }
 
 var rulesIn = index.NewQuery(func(v *index.View, name string) []rule {
@@ -144,10 +155,7 @@ var rulesIn = index.NewQuery(func(v *index.View, name string) []rule {
 	if file == nil {
 		return nil
 	}
-	rules, err := readers[path.Base(name)](file)
-	if file.Err != nil {
-		err = file.Err
-	}
+	rules, err := read(file)
 	if err != nil {
 		text := fmt.Sprintf("%s cannot be read (%v)", name, err)
 		return []rule{{changes: routing | robotsHeader | linkHeader, matches: anyPath, text: text, span: source.Span{File: name}}}

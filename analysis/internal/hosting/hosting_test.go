@@ -63,7 +63,7 @@ RewriteRule ^shop/(?!cart) /store [R=301]
 </Files>
 Require all granted`,
 		map[string]string{"/": "", "/old/a": "routing", "/older": "", "/tag/a": "routing", "/shop/a": "routing", "/shop/cart": "", "/a.pdf": "robots", "/x/aasa": "application/json"}},
-	{"public/admin/.htaccess", "AuthType Basic\n", map[string]string{"/": "", "/admin/": "routing", "/admin/a/b": "routing"}},
+	{"public/admin/.htaccess", "AuthType Basic\n", map[string]string{"/": "", "/admin": "routing", "/admin/a/b": "routing"}},
 	{"public/docs/.htaccess", "RewriteRule ^old$ new\n", map[string]string{"/old": "", "/docs/old": "routing", "/docs/new": ""}},
 }
 
@@ -94,7 +94,7 @@ func FuzzReaders(f *testing.F) {
 		f.Add(c.text, "/old/a")
 	}
 	f.Fuzz(func(t *testing.T, text, path string) {
-		for name, read := range readers {
+		for _, name := range []string{"vercel.json", "netlify.toml", "_headers", "_redirects", ".htaccess"} {
 			rules, _ := read(&source.File{Path: name, Text: text})
 			for _, rule := range rules {
 				if rule.matches(path); rule.span.Start < 0 || rule.span.End > len(text) {

@@ -47,17 +47,17 @@ func readNetlify(file *source.File) ([]rule, error) {
 }
 
 // readRedirects passes over a plain 404 rule, which only chooses the page shown for a missing path.
-func readRedirects(file *source.File) ([]rule, error) {
+func readRedirects(file *source.File) []rule {
 	var rules []rule
 	for line, span := range statements(file) {
 		if fields := strings.Fields(line); !slices.Contains(fields, "404") {
 			rules = append(rules, routingRule(span, fields[0], splatMatcher(fields[0])))
 		}
 	}
-	return rules, nil
+	return rules
 }
 
-func readHeaders(file *source.File) ([]rule, error) {
+func readHeaders(file *source.File) []rule {
 	var rules []rule
 	matches := anyPath
 	for line, span := range statements(file) {
@@ -67,7 +67,7 @@ func readHeaders(file *source.File) ([]rule, error) {
 			rules = appendHeader(rules, span, strings.TrimSpace(name), strings.TrimSpace(value), matches)
 		}
 	}
-	return rules, nil
+	return rules
 }
 
 // splatMatcher reads the patterns of Netlify and Cloudflare Pages: "*" is

@@ -1,15 +1,12 @@
 package hosting
 
 import (
-	"errors"
 	"iter"
 	"strings"
 
 	"geo-lsp/analysis/internal/pathpattern"
 	"geo-lsp/analysis/source"
 )
-
-var errIsCode = errors.New("it is code")
 
 // change is a set of things that a rule may alter.
 type change uint8

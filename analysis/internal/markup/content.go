@@ -69,7 +69,10 @@ func (r Reader) readAnchors(links *facts.Fact[[]facts.Link], documentPath string
 		span := anchor.Attr("href").Span
 		href, evidence := r.text(anchor.Value("href"), span, "link")
 		if !href.Whole() {
-			links.Known, links.Evidence = false, links.And(evidence)
+			if links.Known {
+				links.Known = false
+				links.Downgrade(facts.Unmapped, evidence.Doubts...)
+			}
 			continue
 		}
 		// Browsers drop line breaks and tabs, and read a backslash as a slash.

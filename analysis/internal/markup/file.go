@@ -43,6 +43,7 @@ func FromFile(file *source.File) Reader {
 	switch tag, templated := headTemplate(r.Doc, text); {
 	case file.Err != nil:
 		r.Partial = new(facts.DoubtFrom(file.Err, source.Span{File: file.Path}))
+		r.Level, r.Doubts = facts.Unmapped, []facts.Doubt{*r.Partial}
 	case templated:
 		r.Partial = &facts.Doubt{Code: reason.Templated, Text: "a template in the head of " + file.Path + " may add tags", Span: tag}
 	case strings.Contains(front, "\nlayout:") || front != "" && r.Doc.IsFragment():
@@ -67,27 +68,34 @@ func headTemplate(doc *htmldoc.Document, text string) (source.Span, bool) {
 	if doc.Body != nil {
 		end = doc.Body.Span.Start
 	}
-	for _, opening := range templateTags {
-		// Such syntax is text to a parser, so it may be the very thing that ended the head.
-		head := text[:min(end+len(opening), len(text))]
-		for at := 0; ; at += len(opening) {
-			i := strings.Index(head[at:], opening)
-			if i < 0 {
-				break
-			}
-			if at += i; !insideValue(doc, at) {
-				return source.Span{File: doc.Name, Start: at, End: at + len(opening)}, true
+	at := 0
+	for _, value := range append(values(doc, end), source.Span{Start: len(text)}) {
+		for _, opening := range templateTags {
+			// Such syntax is text to a parser, so it may be the very thing that ended the head.
+			if i := strings.Index(text[at:max(at, min(value.Start, end+len(opening)))], opening); i >= 0 {
+				return source.Span{File: doc.Name, Start: at + i, End: at + i + len(opening)}, true
 			}
 		}
+		at = value.End
 	}
 	return source.Span{}, false
 }
 
-func insideValue(doc *htmldoc.Document, offset int) bool {
-	covers := func(tag *htmldoc.Tag) bool {
-		return tag.TextSpan.Start <= offset && offset < tag.TextSpan.End ||
-			slices.ContainsFunc(tag.Attrs, func(attr htmldoc.Attr) bool { return attr.Quote != 0 && attr.ValueSpan.Contains(offset) })
+// values lists, in order, the quoted attribute values and the text of the head's tags, inside which a template adds no tag.
+func values(doc *htmldoc.Document, end int) (spans []source.Span) {
+	for _, tag := range slices.Concat([]*htmldoc.Tag{doc.HTML}, doc.Titles, doc.Metas, doc.Links, doc.Scripts) {
+		if tag == nil || tag.Span.Start >= end {
+			continue
+		}
+		for _, attr := range tag.Attrs {
+			if attr.Quote != 0 {
+				spans = append(spans, attr.ValueSpan)
+			}
+		}
+		if tag.Text != "" {
+			spans = append(spans, tag.TextSpan)
+		}
 	}
-	return doc.HTML != nil && covers(doc.HTML) || slices.ContainsFunc(doc.Scripts, covers) ||
-		slices.ContainsFunc(doc.Titles, covers) || slices.ContainsFunc(doc.Metas, covers) || slices.ContainsFunc(doc.Links, covers)
+	slices.SortFunc(spans, func(a, b source.Span) int { return a.Start - b.Start })
+	return spans
 }

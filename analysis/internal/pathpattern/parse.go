@@ -46,7 +46,7 @@ func parse(source string) ([]part, error) {
 		case p.rest == "":
 		case p.take("{"):
 			next, err = p.braced()
-		case p.rest[0] == ':' || p.rest[0] == '(':
+		case p.at(":("):
 			if strings.HasSuffix(text, "/") || strings.HasSuffix(text, ".") {
 				text, next.prefix = text[:len(text)-1], text[len(text)-1:]
 			}
@@ -57,13 +57,15 @@ func parse(source string) ([]part, error) {
 		if err != nil {
 			return nil, err
 		}
-		if p.rest != "" && strings.Contains("*+?", p.rest[:1]) {
+		if p.at("*+?") {
 			next.modifier, p.rest = p.rest[:1], p.rest[1:]
 		}
 		parts = append(parts, part{prefix: text}, next)
 	}
 	return parts, nil
 }
+
+func (p *parser) at(set string) bool { return p.rest != "" && strings.IndexByte(set, p.rest[0]) >= 0 }
 
 func (p *parser) take(prefix string) (found bool) {
 	p.rest, found = strings.CutPrefix(p.rest, prefix)
@@ -72,7 +74,7 @@ func (p *parser) take(prefix string) (found bool) {
 
 func (p *parser) text() string {
 	var text []byte
-	for p.rest != "" && !strings.Contains(":({}*+?", p.rest[:1]) {
+	for p.rest != "" && !p.at(":({}*+?") {
 		if p.rest[0] == '\\' && len(p.rest) > 1 {
 			p.rest = p.rest[1:]
 		}

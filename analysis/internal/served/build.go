@@ -40,6 +40,36 @@ func Built(v *index.View, siteRoot, name string) *facts.Doubt {
 	return builtBy(mention(recipes.Get(v, siteRoot), strings.ToLower(name)), what)
 }
 
+// ApplyBuildEdits downgrades the facts of a page whose tags a build command edits in place, as one that removes a staging noindex does.
+func ApplyBuildEdits(v *index.View, siteRoot string, page *facts.Page) {
+	for _, edit := range buildEdits.Get(v, siteRoot) {
+		doubt := facts.Doubt{Code: reason.Templated, Text: edit.file + " edits the pages during the build", Span: source.Span{File: edit.file}}
+		for word, evidence := range map[string]*facts.Evidence{
+			"<title": &page.Title.Evidence, "description": &page.Description.Evidence, "canonical": &page.Canonical.Evidence,
+			"lang=": &page.Lang.Evidence, "noindex": &page.Noindex.Evidence,
+		} {
+			if strings.Contains(edit.text, word) {
+				evidence.Downgrade(facts.Candidate, doubt)
+			}
+		}
+	}
+}
+
+var buildEdits = index.NewQuery(func(v *index.View, root string) (edits []recipe) {
+	for _, found := range recipes.Get(v, root) {
+		for line := range strings.Lines(found.text) {
+			if editsInPlace(line) {
+				edits = append(edits, recipe{found.file, line})
+			}
+		}
+	}
+	return edits
+}).StopAtEqual(slices.Equal)
+
+func editsInPlace(command string) bool {
+	return strings.Contains(command, "sed -i") || strings.Contains(command, "perl -pi")
+}
+
 func builtBy(file, what string) *facts.Doubt {
 	if file == "" {
 		return nil
@@ -118,7 +148,7 @@ func buildSteps(manifest *npm.Manifest) (packages, commands []string) {
 	return append(slices.Sorted(maps.Keys(manifest.Dependencies)), slices.Sorted(maps.Keys(manifest.DevDependencies))...), commands
 }
 
-// workflowRecipes keeps only the actions that workflows use. Their commands often test a deployed site's files and write none.
+// workflowRecipes keeps only actions and edits, since other commands often test a deployed site's files and write none.
 func workflowRecipes(v *index.View) []recipe {
 	const dir = ".github/workflows"
 	var all []recipe
@@ -129,8 +159,8 @@ func workflowRecipes(v *index.View) []recipe {
 			continue
 		}
 		for line := range strings.Lines(content.Text) {
-			if _, action, found := strings.Cut(line, "uses:"); found {
-				all = append(all, recipe{content.Path, strings.ToLower(action)})
+			if strings.Contains(line, "uses:") || editsInPlace(line) {
+				all = append(all, recipe{content.Path, strings.ToLower(line)})
 			}
 		}
 	}

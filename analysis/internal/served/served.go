@@ -39,6 +39,9 @@ func File(v *index.View, urlPath, file string) *facts.Resource {
 	if content.Err != nil {
 		resource.Body = facts.Served(facts.Hole, evidence)
 		resource.Body.Downgrade(facts.Unmapped, facts.DoubtFrom(content.Err, span))
+		if content.Err.Code == reason.FileUnreadable {
+			resource.Status.Evidence = resource.Body.Evidence
+		}
 	}
 	return resource
 }

@@ -14,6 +14,9 @@ import (
 	"geo-lsp/analysis/source"
 )
 
+// maxDoubts keeps an index of thousands of unread sitemaps from giving a doubt for each.
+const maxDoubts = 3
+
 // Sitemap is File for a sitemap or a sitemap index.
 func Sitemap(v *index.View, urlPath, file string) *facts.Sitemap {
 	return AsSitemap(File(v, urlPath, file))
@@ -137,7 +140,7 @@ func Sitemaps(origin string, robotsTxt *facts.Robots, paths []string, load func(
 		}
 	}
 	result.Files.Known = len(doubts) == 0
-	result.Files.Downgrade(facts.Candidate, doubts...)
+	result.Files.Downgrade(facts.Candidate, doubts[:min(len(doubts), maxDoubts)]...)
 	return result
 }
 

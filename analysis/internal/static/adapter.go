@@ -16,6 +16,7 @@ import (
 	"geo-lsp/analysis/index"
 	"geo-lsp/analysis/internal/hosting"
 	"geo-lsp/analysis/internal/markup"
+	"geo-lsp/analysis/internal/served"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/source"
 )
@@ -30,6 +31,7 @@ func New(root string, cfg *config.Config) facts.Adapter { return &adapter{root, 
 
 func (a *adapter) Site(v *index.View) *facts.Site {
 	site := &facts.Site{Framework: facts.Static, Root: a.root, PublicDir: a.root, Unlisted: a.buildsPages(v)}
+	site.AddressDoubt = subpaths.Get(v, a.root).doubt()
 	found := inventories.Get(v, a.root)
 	if found.failure != nil {
 		site.Unlisted = found.failure
@@ -151,6 +153,7 @@ func (a *adapter) Page(v *index.View, requested string) *facts.Page {
 		}
 	}
 	a.scripts(v, d).judgePage(page, d.Doc)
+	served.ApplyBuildEdits(v, a.root, page)
 
 	effects := hosting.For(v, a.root, a.root, urlPath)
 	// Rules that add headers are often written for the file's name. Those that redirect that name leave this path alone.

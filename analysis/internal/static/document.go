@@ -81,6 +81,8 @@ var inventories = index.NewQuery(func(v *index.View, root string) *inventory {
 		case slices.ContainsFunc(strings.Split(dir, "/"), holdsNoPages):
 		case isHTML(name) && !isUtilityPage(name):
 			found.html = append(found.html, file)
+		case strings.Count(dir, "/") > 2 || strings.Contains(dir, "example") || strings.Contains(dir, "sample"):
+			// A robots.txt so far from the root is something shown, not something misplaced.
 		case name == "robots.txt", name == "robot.txt", name == "robots.txt.txt":
 			found.robots = append(found.robots, file)
 		}
@@ -119,7 +121,7 @@ func isUtilityPage(name string) bool {
 	if token, found := strings.CutPrefix(stem, "google"); found && len(token) >= 8 && strings.Trim(token, "0123456789abcdef") == "" {
 		return true
 	}
-	return name[0] == '_' || name[0] == '.' || stem == "not-found" || stem == "not_found" || stem == "offline" ||
+	return name[0] == '_' || name[0] == '.' || slices.Contains([]string{"not-found", "not_found", "offline", "head", "header", "footer"}, stem) ||
 		slices.ContainsFunc([]string{"yandex_", "baidu_verify_", "pinterest-", "zen_", "naver", "seznam-wmt-"}, func(prefix string) bool {
 			token, found := strings.CutPrefix(stem, prefix)
 			return found && strings.ContainsAny(token, "0123456789")

@@ -1,6 +1,7 @@
 package static
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -75,19 +76,14 @@ func (a *adapter) mayBeBuilt(v *index.View, urlPath string) []facts.Doubt {
 	case served.IsSitemapName(name):
 		doubt = sitemap
 	case path.Ext(name) == "" && !strings.HasPrefix(urlPath, "/.well-known/"), isHTML(name), strings.HasSuffix(urlPath, "/"):
-		if doubt = a.otherSource(v, urlPath); doubt == nil {
-			doubt = a.buildsPages(v)
-		}
+		doubt = cmp.Or(a.otherSource(v, urlPath), a.buildsPages(v))
 	case name == "feed.xml", name == "atom.xml":
 		doubt = a.buildsPages(v)
 	}
 	if doubt == nil && path.Ext(urlPath) != "" {
 		doubt = served.Built(v, a.root, path.Base(urlPath))
 	}
-	if doubt == nil {
-		doubt = a.unreadableFolder(v, urlPath)
-	}
-	if doubt == nil {
+	if doubt = cmp.Or(doubt, a.unreadableFolder(v, urlPath), a.underSubpath(v, urlPath)); doubt == nil {
 		return nil
 	}
 	return []facts.Doubt{*doubt}

@@ -1,13 +1,12 @@
 package static
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/htmldoc"
@@ -43,14 +42,14 @@ type pageScripts struct {
 
 type scriptLoader struct {
 	*adapter
-	view *index.View
-	doc  *htmldoc.Document
-	seen map[string]bool
+	view    *index.View
+	imports map[string]string
+	seen    map[string]bool
 	pageScripts
 }
 
 func (a *adapter) scripts(v *index.View, page *document) *pageScripts {
-	l := &scriptLoader{adapter: a, view: v, doc: page.Doc, seen: map[string]bool{}}
+	l := &scriptLoader{adapter: a, view: v, imports: importMap(page.Doc), seen: map[string]bool{}}
 	base := &url.URL{Path: a.urlPath(page.Doc.Name)}
 	if declared, err := base.Parse(page.Doc.Base.Value("href")); err == nil {
 		base = declared
@@ -66,32 +65,29 @@ func (a *adapter) scripts(v *index.View, page *document) *pageScripts {
 	return &l.pageScripts
 }
 
-var quotedURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("['\"`]((?:https?:)?//[^'\"`\\s]+)") })
-
 func (l *scriptLoader) add(s loaded, base *url.URL) {
 	l.read, l.signs = append(l.read, s), l.signs|s.signs
 	for _, specifier := range s.imports {
-		l.load(l.mapped(specifier), base, s.span)
+		l.load(cmp.Or(l.imports[specifier], specifier), base, s.span)
 	}
 	if s.signs&loadsScript == 0 || l.unread != nil {
 		return
 	}
 	// An analytics snippet adds a script, and names no URL but its loader's.
-	named := quotedURL().FindAllStringSubmatch(s.text, 16)
-	if len(named) == 0 || slices.ContainsFunc(named, func(match []string) bool { return !l.trusts(match[1]) }) {
+	if len(s.urls) == 0 || slices.ContainsFunc(s.urls, func(address string) bool { return !l.trusts(address) }) {
 		l.unread = &facts.Doubt{Code: reason.RemoteScript, Text: s.name + " loads another script, which could rewrite the value", Span: s.span}
 	}
 }
 
-// mapped applies the page's import map to a specifier that it lists in full.
-func (l *scriptLoader) mapped(specifier string) string {
-	for _, tag := range l.doc.Scripts {
-		var importMap struct{ Imports map[string]string }
-		if tag.ScriptType() == "importmap" && json.Unmarshal([]byte(tag.Text), &importMap) == nil && importMap.Imports[specifier] != "" {
-			return importMap.Imports[specifier]
+// importMap returns the URLs that a page gives to bare specifiers.
+func importMap(doc *htmldoc.Document) map[string]string {
+	for _, tag := range doc.Scripts {
+		var declared struct{ Imports map[string]string }
+		if tag.ScriptType() == "importmap" && json.Unmarshal([]byte(tag.Text), &declared) == nil {
+			return declared.Imports
 		}
 	}
-	return specifier
+	return nil
 }
 
 func (l *scriptLoader) trusts(address string) bool {
@@ -124,6 +120,8 @@ func (l *scriptLoader) load(address string, base *url.URL, tag source.Span) {
 
 // culprit returns the doubt about a script that shows one of the signs, or that names the id of one of the tags.
 func (p *pageScripts) culprit(signs sign, what string, tags ...*htmldoc.Tag) []facts.Doubt {
+	// A real page has one or two such tags; the bound is for one made of nothing else.
+	tags = tags[:min(len(tags), 4)]
 	for _, s := range p.read {
 		byID := func(tag *htmldoc.Tag) bool { return tag.Value("id") != "" && strings.Contains(s.text, tag.Value("id")) }
 		if s.signs&(signs|rewritesAll) != 0 || slices.ContainsFunc(tags, byID) {

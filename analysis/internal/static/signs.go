@@ -36,7 +36,12 @@ type script struct {
 	signs sign
 	// imports lists the literal specifiers.
 	imports []string
+	// urls lists the absolute URLs in the strings of a script that loads another.
+	urls []string
 }
+
+// longestURL bounds each look ahead, which keeps the scan linear.
+const longestURL = 500
 
 var wordBytes = func() (table [256]bool) {
 	for c := range table {
@@ -60,7 +65,25 @@ func scanScript(text string) *script {
 		(strings.Contains(text, `'script'`) || strings.Contains(text, `"script"`)) {
 		s.signs |= loadsScript
 	}
+	if s.signs&loadsScript != 0 {
+		s.urls = quotedURLs(text)
+	}
 	return s
+}
+
+func quotedURLs(text string) (urls []string) {
+	for {
+		before, after, found := strings.Cut(text, "//")
+		if !found {
+			return urls
+		}
+		opening := strings.TrimSuffix(strings.TrimSuffix(before, "https:"), "http:")
+		end := strings.IndexAny(after[:min(len(after), longestURL)], "'\"` \n")
+		if opening != "" && isQuote(opening[len(opening)-1]) && end > 0 {
+			urls = append(urls, text[len(opening):len(before)+2+end])
+		}
+		text = after
+	}
 }
 
 func (s *script) note(seen sign, when bool) {
@@ -123,7 +146,7 @@ func (s *script) seeImport(before, word, after string) {
 	}
 	rest = strings.TrimLeft(rest, " \t\r\n")
 	if rest != "" && isQuote(rest[0]) {
-		specifier, tail, closed := strings.Cut(rest[1:min(len(rest), 500)], rest[:1])
+		specifier, tail, closed := strings.Cut(rest[1:min(len(rest), longestURL)], rest[:1])
 		if closed && specifier != "" && !strings.ContainsAny(specifier, " \n$,") && !strings.HasPrefix(strings.TrimSpace(tail), "+") {
 			s.imports = append(s.imports, specifier)
 			return

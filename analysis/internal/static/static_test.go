@@ -268,6 +268,28 @@ func TestABuildThatWritesPagesLeavesMissingOnesUnknown(t *testing.T) {
 	}
 }
 
+func TestABuildThatEditsATagLowersOnlyThatFact(t *testing.T) {
+	adapter, v := open(t, "-- deploy.sh --\nsed -i '/noindex/d' *.html\n-- index.html --\n<meta name=robots content=noindex>PAGE")
+	if page := adapter.Page(v, "/"); page.Noindex.Provenance != facts.Candidate || page.Title.Provenance != facts.Exact {
+		t.Errorf("noindex %+v, title %+v", page.Noindex, page.Title)
+	}
+}
+
+func TestASiteUnderASubpathHasNoDeadURLs(t *testing.T) {
+	for archive, known := range map[string]bool{
+		"-- sitemap.xml --\nhttps://a.test/repo/\nhttps://a.test/repo/about\n":       false,
+		"-- index.html --\n<link rel=canonical href=https://me.github.io/repo/>PAGE": false,
+		"-- .git/config --\n[remote \"origin\"]\n\turl = git@a.test:me/repo.git\n":   false,
+		"-- sitemap.xml --\nhttps://a.test/\nhttps://a.test/repo/about\n":            true,
+		"-- index.html --\n<link rel=canonical href=https://a.test/repo/>PAGE":       true,
+	} {
+		adapter, v := open(t, "-- about.html --\nPAGE\n"+archive)
+		if status := adapter.Page(v, "/repo/about").Status; status.Known != known {
+			t.Errorf("%q: got %+v", archive, status)
+		}
+	}
+}
+
 func FuzzPage(f *testing.F) {
 	for scripts := range scriptCases {
 		f.Add("<html><head>{{ a }}<base href=/b/><a href=c>" + scripts)
