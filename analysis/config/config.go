@@ -95,7 +95,8 @@ type Rule struct {
 type Suppression struct {
 	Rule   string   `json:"rule"`
 	Routes []string `json:"routes"`
-	Reason string   `json:"reason"`
+	// Reason is never empty.
+	Reason string `json:"reason"`
 	// Expires is the last day on which it holds, as in 2027-06-01, or "".
 	Expires string `json:"expires"`
 

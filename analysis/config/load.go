@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"path"
@@ -46,7 +47,7 @@ func Load(r source.Reader, siteRoot string) (*Config, []Error) {
 	// Every value has passed its shape, which a test holds in step with Config.
 	encoded, _ := json.Marshal(merged)
 	_ = json.Unmarshal(encoded, cfg)
-	cfg.locate()
+	cfg.complete()
 	return cfg, append(reader.errors, cfg.completeServe(len(reader.errors) == 0)...)
 }
 
@@ -65,9 +66,11 @@ func merge(base, over map[string]any) {
 // or the zero Span if no file sets it. An item of a list is named by its index.
 func (c *Config) Where(keys ...string) source.Span { return c.places[placeKey(keys)].value }
 
-func (c *Config) locate() {
+// complete fills in what follows from the settings and their places.
+func (c *Config) complete() {
 	for i := range c.Suppress {
 		c.Suppress[i].Span = c.Where("suppress", strconv.Itoa(i))
+		c.Suppress[i].Reason = cmp.Or(c.Suppress[i].Reason, noReason)
 	}
 	c.Fix.VerifyDir = path.Dir(c.Where("fix", "verifyCommands").File)
 	c.Fix.Sandbox.Dir = path.Dir(c.Where("fix", "sandbox", "install").File)

@@ -108,7 +108,7 @@ func TestTheSiteFileWinsKeyByKey(t *testing.T) {
 	want.Files = []string{FileName, "web/" + FileName}
 	want.Site = Site{"https://b.example", "de", false}
 	want.Env = map[string]string{"A": "1", "B": "2"}
-	want.Suppress = []Suppression{{Rule: "three"}}
+	want.Suppress = []Suppression{{Rule: "three", Reason: noReason}}
 	want.Fix = Fix{[][]string{{"make"}}, &Serve{[]string{"serve"}, "http://127.0.0.1:1", 120, "auto", "web"}, Sandbox{Dir: "."}, "."}
 	if diff := cmp.Diff(want, got, ignorePlaces); diff != "" || errs != nil {
 		t.Errorf("errors %v, difference:\n%s", errs, diff)
@@ -120,7 +120,7 @@ func TestTheSiteFileWinsKeyByKey(t *testing.T) {
 
 func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n  \"site\": {\"orgin\": 1}}":              `2:12 unknown key "site.orgin"; did you mean "origin"?`,
+		"{\n  \"site\": {\"origen\": 1}}":             `2:12 unknown key "site.origen"; did you mean "origin"?`,
 		`{"Site": {}}`:                                `1:2 unknown key "Site"; did you mean "site"?`,
 		`{"origin": "https://a.example"}`:             `1:2 unknown key "origin"; did you mean "site.origin"?`,
 		`{"site": {"lang": "en"}}`:                    `1:11 unknown key "site.lang"; did you mean "language"?`,
@@ -141,6 +141,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		`{"suppress": [{"reason": "x"}]}`:             `1:15 suppress[0] needs the key "rule"`,
 		`{"suppress": [{"expires": "2027-02-30"}]}`:   `1:27 suppress[0].expires must be a date`,
 		`{"fix": {"verifyCommands": ["npm test"]}}`:   `1:29 fix.verifyCommands[0] must be a list such as ["npm", "test"], not a string`,
+		`{"suppress": [{"routes": []}]}`:              `1:26 suppress[0].routes must not be empty`,
 		`{"fix": {"verifyCommands": [[]]}}`:           `1:29 fix.verifyCommands[0] must not be empty`,
 		`{"fix": {"serve": {"command": ["a"]}}}`:      `1:10 fix.serve needs both "command" and "url"`,
 		`{"version": 0.5}`:                            `1:13 version must be the number 1`,

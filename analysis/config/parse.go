@@ -19,7 +19,8 @@ import (
 func parse(name, text string) (*hujson.Value, *Error) {
 	fail := func(offset int, message string) (*hujson.Value, *Error) {
 		offset = min(offset, len(text))
-		return nil, &Error{reason.ConfigInvalid, source.Span{File: name, Start: offset, End: offset}, message}
+		_, size := utf8.DecodeRuneInString(text[offset:])
+		return nil, &Error{reason.ConfigInvalid, source.Span{File: name, Start: offset, End: offset + size}, message}
 	}
 	if !utf8.ValidString(text) {
 		return fail(strings.IndexRune(text, utf8.RuneError), "this text is not UTF-8; save the file as UTF-8")

@@ -2,7 +2,10 @@ package config
 
 import "sync"
 
-const defaultReadySeconds = 120
+const (
+	defaultReadySeconds = 120
+	noReason            = "no reason given"
+)
 
 // fileShape declares every setting.
 var fileShape = sync.OnceValue(func() *shape {
@@ -76,7 +79,8 @@ func suppressShape() *shape {
 		&shape{key: "reason", kind: kindString, description: "Why the finding is accepted."},
 		&shape{key: "expires", kind: kindString, format: dateFormat, description: "The last day on which the suppression holds."},
 	)
-	entry.required = []string{"rule"}
+	// An empty list must not be taken for a missing one, which silences every route.
+	entry.required, entry.field("routes").nonEmpty = []string{"rule"}, true
 	return &shape{key: "suppress", kind: kindArray, items: entry, description: "Findings to silence. Expired and unused entries are reported."}
 }
 

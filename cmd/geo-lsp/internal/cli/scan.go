@@ -39,7 +39,7 @@ func configError(snap *analysis.Snapshot) error {
 	for _, problem := range snap.Problems {
 		if problem.Kind == analysis.ConfigProblem {
 			code = problem.Code
-			lines = append(lines, style.Clean(report.PlaceOf(snap, problem.Span).String()+": "+problem.Message))
+			lines = append(lines, style.Clean(report.PlaceOf(snap, problem.Span).Link()+": "+problem.Message))
 		}
 	}
 	if len(lines) == 0 {

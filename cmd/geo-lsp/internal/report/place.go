@@ -39,8 +39,8 @@ func position(snap *analysis.Snapshot, name string, offset int) (line, column in
 	return 1, 1
 }
 
-// String is the form that terminals and editors turn into a link.
-func (p Place) String() string {
+// Link is the form that terminals and editors let a person click.
+func (p Place) Link() string {
 	switch {
 	case p.File == nil:
 		return ""
@@ -66,7 +66,7 @@ func reasonsOf(snap *analysis.Snapshot, doubts []facts.Doubt) []Reason {
 }
 
 func (r Reason) String() string {
-	if place := r.Place.String(); place != "" && place != r.Message && !strings.HasPrefix(r.Message, place+" ") {
+	if place := r.Link(); place != "" && place != r.Message && !strings.HasPrefix(r.Message, place+" ") {
 		return r.Message + " (" + place + ")"
 	}
 	return r.Message

@@ -130,7 +130,7 @@ func printFact(page *style.Page, fact namedFact, chain bool) {
 	margin := strings.Repeat(" ", indent)
 	for i, place := range fact.Sources {
 		if chain {
-			page.Line(margin, page.Cyan(style.Clean(place.String())), "  ", page.Dim(style.Clean(fact.notes[i])))
+			page.Line(margin, page.Cyan(style.Clean(place.Link())), "  ", page.Dim(style.Clean(fact.notes[i])))
 		}
 	}
 	for _, doubt := range fact.doubts {

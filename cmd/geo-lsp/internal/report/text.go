@@ -136,7 +136,7 @@ func (r *textReport) printGroup(group []Finding) {
 		left -= len(fault)
 	}
 	for _, fault := range shown(r, faults[len(whole):], r.listed) {
-		place := style.Clean(fault[0].Place.String())
+		place := style.Clean(fault[0].Link())
 		room := page.Columns - labelWidth - style.Width(place) - 2
 		r.label("and", strings.TrimLeft(page.Cyan(place)+"  ", " "), style.Truncate(style.Clean(fault[0].Message), max(room, 20)))
 		left--
@@ -153,7 +153,7 @@ func (r *textReport) printRepeats(repeats []Finding) {
 	}
 	var places []string
 	for _, f := range repeats {
-		places = append(places, cmp.Or(f.Place.String(), firstOf(f.Routes, 1)))
+		places = append(places, cmp.Or(f.Link(), firstOf(f.Routes, 1)))
 	}
 	r.field("also", firstOf(places, len(shown(r, places, r.items))))
 }
@@ -170,7 +170,7 @@ func (r *textReport) printFinding(f Finding) {
 	page := r.page
 	page.Paragraph(2, f.Message)
 	if f.File != nil {
-		page.Line("  ", page.Cyan(style.Clean(f.Place.String())), page.Dim("  "+f.Provenance))
+		page.Line("  ", page.Cyan(style.Clean(f.Link())), page.Dim("  "+f.Provenance))
 	}
 	if f.found.Severity < r.framed {
 		r.shortened = true
@@ -182,7 +182,7 @@ func (r *textReport) printFinding(f Finding) {
 		r.field("routes", strings.Join(f.Routes, ", "))
 	}
 	for _, step := range shown(r, f.related(), r.items-1) {
-		r.label("see", page.Cyan(style.Clean(PlaceOf(r.snap, step.Span).String())), "  ", style.Clean(step.Note))
+		r.label("see", page.Cyan(style.Clean(PlaceOf(r.snap, step.Span).Link())), "  ", style.Clean(step.Note))
 	}
 	for _, doubt := range shown(r, reasonsOf(r.snap, f.found.Evidence.Doubts), r.items-1) {
 		if r.options.All || !strings.Contains(f.Message, doubt.Message) {

@@ -43,7 +43,7 @@ func (r *textReport) printProblems() {
 		r.page.Line(r.page.Bold(r.page.Yellow("warning")), " ", r.page.Bold(string(group[0].Code)))
 		printed := shown(r, group, r.items)
 		for _, p := range printed {
-			r.page.Paragraph(2, p.Reason.String())
+			r.page.Paragraph(2, p.String())
 		}
 		r.andMore(len(group), len(printed))
 		r.field("remedy", group[0].Remediation)
