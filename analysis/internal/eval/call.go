@@ -16,6 +16,8 @@ type closure struct {
 
 type native struct {
 	call func(in *Interpreter, arguments Arguments) Value
+	// properties are those of a function that is also used as an object.
+	properties []Property
 }
 
 // Arguments are the arguments of a call.
@@ -30,8 +32,8 @@ func (a Arguments) At(i int) Value {
 }
 
 // Native returns a function that is written in Go.
-func Native(call func(in *Interpreter, arguments Arguments) Value) Value {
-	return Value{Kind: Function, ref: &native{call}}
+func Native(call func(in *Interpreter, arguments Arguments) Value, properties ...Property) Value {
+	return Value{Kind: Function, ref: &native{call, properties}}
 }
 
 // Definition returns where a function or a piece of JSX is written.

@@ -71,6 +71,12 @@ func (in *Interpreter) member(receiver Value, name string) Value {
 		return in.listMember(receiver, name)
 	case String:
 		return in.stringMember(receiver, name)
+	case Function:
+		if function, ok := receiver.ref.(*native); ok {
+			if p, found := (&object{properties: function.properties}).get(name); found {
+				return p.Value
+			}
+		}
 	case Foreign:
 		return in.foreignMember(receiver, name)
 	case namespace:
@@ -129,4 +135,9 @@ func (in *Interpreter) assignMember(access *syntax.Node, value Value, s *scope) 
 // blur accounts for an unknown change to an object or list.
 func (in *Interpreter) blur(target Value, why []facts.Doubt) {
 	in.change(target, func(ref any, _ []facts.Doubt) { ref.(interface{ blur([]facts.Doubt) }).blur(why) })
+}
+
+// Member reads a property of any value, a module included.
+func (in *Interpreter) Member(receiver Value, name string) Value {
+	return in.index(receiver, str(name))
 }

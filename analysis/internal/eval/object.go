@@ -262,3 +262,13 @@ func (in *Interpreter) listOf(items []Item) Value {
 	in.spend(len(items))
 	return Value{Kind: List, ref: &list{birth: in.born(), items: items}}
 }
+
+// Extend returns a copy of an object with more properties.
+func (in *Interpreter) Extend(from Value, properties ...Property) Value {
+	o := &object{birth: in.born()}
+	in.spread(o, from, nil)
+	for _, p := range properties {
+		o.put(p)
+	}
+	return Value{Kind: Object, ref: o}
+}

@@ -1,6 +1,8 @@
 package modules
 
 import (
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -232,4 +234,19 @@ func withoutAwait(n *syntax.Node) *syntax.Node {
 		return n.Last().Unwrap()
 	}
 	return n
+}
+
+// ImportsChangedOnLoad yields the imported names whose values the module may change as it loads, in order.
+func (m *Module) ImportsChangedOnLoad() iter.Seq2[string, Write] {
+	return func(yield func(string, Write) bool) {
+		if m.Root == nil {
+			return
+		}
+		m.Mutation("")
+		for _, name := range slices.Sorted(maps.Keys(m.mutations)) {
+			if binding, write := m.Bindings[name], m.mutations[name]; binding != nil && binding.From != "" && write.OnLoad && !yield(name, write) {
+				return
+			}
+		}
+	}
 }

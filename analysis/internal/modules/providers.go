@@ -46,12 +46,24 @@ func mayExport(v *index.View, file, name string) bool {
 	return words[name] || words["*"]
 }
 
-// Providers lists the files whose own code may make up what a module exports
-// under a name. It looks through barrels, so that the rest of a library does not count.
-func (r *Resolver) Providers(v *index.View, file, name string) []string {
-	search := providerSearch{Resolver: r, view: v, seen: map[[2]string]bool{}}
+// Symbol is an export of a file, or with the name "*" all of them.
+type Symbol struct{ File, Name string }
+
+// Providers lists the exports whose own code may make up what a file imports.
+// It looks through barrels, so that the rest of a library does not count.
+func (r *Resolver) Providers(v *index.View, importer string, imported Import) []Symbol {
+	file := r.Resolve(v, importer, imported.Specifier).File
+	if !IsCode(file) {
+		return nil
+	}
+	return r.providers.Get(v, file+"\x00"+imported.Name)
+}
+
+func (r *Resolver) findProviders(v *index.View, key string) []Symbol {
+	file, name, _ := strings.Cut(key, "\x00")
+	search := providerSearch{Resolver: r, view: v, seen: map[Symbol]bool{}}
 	search.visit(file, name)
-	if len(search.found) == 0 && IsCode(file) {
+	if len(search.found) == 0 {
 		search.visit(file, "*")
 	}
 	return search.found
@@ -60,15 +72,15 @@ func (r *Resolver) Providers(v *index.View, file, name string) []string {
 type providerSearch struct {
 	*Resolver
 	view  *index.View
-	seen  map[[2]string]bool
-	found []string
+	seen  map[Symbol]bool
+	found []Symbol
 }
 
 func (s *providerSearch) visit(file, name string) {
-	if !IsCode(file) || s.seen[[2]string{file, name}] {
+	if !IsCode(file) || s.seen[Symbol{file, name}] {
 		return
 	}
-	s.seen[[2]string{file, name}] = true
+	s.seen[Symbol{file, name}] = true
 	imports := s.Imports(s.view, file)
 	target := func(through Import) string { return s.Resolve(s.view, file, through.Specifier).File }
 	if i := slices.IndexFunc(imports, func(i Import) bool { return i.Exported == name }); i >= 0 && name != "*" {
@@ -77,7 +89,7 @@ func (s *providerSearch) visit(file, name string) {
 	}
 	isBarrel := slices.ContainsFunc(imports, func(i Import) bool { return i.Exported == "*" })
 	if name == "*" || name == "default" || !isBarrel || exportWords.Get(s.view, file)[name] {
-		s.found = append(s.found, file)
+		s.found = append(s.found, Symbol{file, name})
 	}
 	for _, through := range imports {
 		switch {

@@ -18,16 +18,18 @@ type Target struct {
 
 // Resolver finds the files that the imports of one site name.
 type Resolver struct {
-	root    string
-	bare    index.Query[Target]
-	imports index.Query[[]Import]
+	root      string
+	bare      index.Query[Target]
+	imports   index.Query[[]Import]
+	providers index.Query[[]Symbol]
 }
 
 // NewResolver returns the resolver of the site in a folder.
 func NewResolver(root string) *Resolver {
 	r := &Resolver{root: root}
 	r.bare = index.NewQuery(r.resolveBare).StopAtEqual(func(a, b Target) bool { return a == b })
-	r.imports = index.NewQuery(r.scanImports).StopAtEqual(func(a, b []Import) bool { return slices.Equal(a, b) })
+	r.imports = index.NewQuery(r.scanImports).StopAtEqual(slices.Equal)
+	r.providers = index.NewQuery(r.findProviders).StopAtEqual(slices.Equal)
 	return r
 }
 

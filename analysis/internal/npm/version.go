@@ -10,9 +10,17 @@ import (
 
 const unknownMajor = -1
 
-// Major returns the major version of a dependency as seen from a folder. A
-// range that spans majors, or a tag such as "latest", is settled by the installed copy.
-func Major(v *index.View, dir, name string) (major int, known bool) {
+// Version is the lowest version that a dependency may have.
+type Version struct{ Major, Minor int }
+
+// Before reports whether the version is lower than major.minor.
+func (v Version) Before(major, minor int) bool {
+	return v.Major < major || v.Major == major && v.Minor < minor
+}
+
+// VersionOf returns the version of a dependency as seen from a folder. A range
+// that spans majors, or a tag such as "latest", is settled by the installed copy.
+func VersionOf(v *index.View, dir, name string) (Version, bool) {
 	_, written := declaration(v, dir, name)
 	if catalog, ok := strings.CutPrefix(written, "catalog:"); ok {
 		written = fromCatalog(workspaces.Get(v, dir), catalog, name)
@@ -22,16 +30,20 @@ func Major(v *index.View, dir, name string) (major int, known bool) {
 			written = local.Version
 		}
 	}
-	major = majorOf(strings.TrimPrefix(written, "npm:"+name+"@"))
+	written = strings.TrimPrefix(written, "npm:"+name+"@")
 	for manifest := range Above(v, dir) {
-		if major != unknownMajor {
+		if majorOf(written) != unknownMajor {
 			break
 		}
 		if installed := Read(v, path.Join(manifest.Dir, "node_modules", name)); installed != nil {
-			major = majorOf(installed.Version)
+			written = installed.Version
 		}
 	}
-	return max(major, 0), major != unknownMajor
+	if majorOf(written) == unknownMajor {
+		return Version{}, false
+	}
+	minor, _ := strconv.Atoi(append(strings.Split(written, "."), "0")[1])
+	return Version{majorOf(written), minor}, true
 }
 
 func fromCatalog(root *workspace, catalog, name string) string {

@@ -1,0 +1,132 @@
+package nextjs
+
+import (
+	"path"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/internal/eval"
+	"geo-lsp/analysis/internal/pathpattern"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/source"
+)
+
+// rule is a redirect, rewrite or header rule of next.config.
+type rule struct {
+	// pattern is nil when the source is not known in full; prefix is then what every match starts with.
+	pattern *pathpattern.Pattern
+	prefix  string
+	// unsure is set when the rule may be missing, or has conditions that a crawler is not known to meet.
+	unsure bool
+	// outsideBase is set by basePath: false.
+	outsideBase bool
+	value       eval.Value
+	doubt       facts.Doubt
+}
+
+func (s *settings) readRules(in *eval.Interpreter, config eval.Value) {
+	result := func(option string) eval.Value {
+		function, found := config.Lookup(option)
+		if _, open := config.Properties(); !found || isFalse(function.Value) || open != nil && function.Span.IsZero() {
+			return in.NewList()
+		}
+		if function.Maybe != nil {
+			s.unreadable(option, eval.Doubtful(function.Maybe...))
+		}
+		return in.Call(function.Value).Awaited()
+	}
+	s.headers, s.redirects = s.rulesOf("header rule", result("headers")), s.rulesOf("redirect", result("redirects"))
+	if rewrites := result("rewrites"); rewrites.Kind == eval.Object {
+		s.beforeFiles = s.rulesOf("rewrite", rewrites.Get("beforeFiles"))
+		s.afterFiles = s.rulesOf("rewrite", rewrites.Get("afterFiles"))
+		s.fallback = s.rulesOf("rewrite", rewrites.Get("fallback"))
+	} else if rewrites.Kind == eval.List {
+		s.afterFiles = s.rulesOf("rewrite", rewrites)
+	} else {
+		s.beforeFiles = s.rulesOf("rewrite", rewrites)
+	}
+}
+
+func (s *settings) rulesOf(kind string, list eval.Value) (rules []rule) {
+	choices := list.Choices()
+	for _, choice := range choices {
+		if isFalse(choice) {
+			continue
+		}
+		for _, item := range choice.Items() {
+			r := s.ruleOf(kind, item.Value)
+			r.unsure = r.unsure || item.Gap != nil || len(choices) > 1
+			rules = append(rules, r)
+		}
+	}
+	return rules
+}
+
+func (s *settings) ruleOf(kind string, value eval.Value) rule {
+	written := value.Get("source")
+	r := rule{value: value, outsideBase: value.Get("basePath").Kind == eval.Boolean, unsure: !metByCrawlers(value)}
+	r.doubt = doubt(reason.ConfigRule, spanOf(written, wholeFile(s.file)), "the %s for %s in %s may apply", kind, written.AsText(), path.Base(s.file))
+	if text, known := written.Whole(); known {
+		r.pattern, _ = pathpattern.Compile(text)
+	}
+	text := string(written.AsText())
+	if r.prefix = text; strings.ContainsAny(text, ":({\\"+facts.Hole) {
+		r.prefix = text[:strings.IndexAny(text, ":({\\"+facts.Hole)]
+	}
+	r.prefix = strings.TrimRight(r.prefix, "/.")
+	if causes := written.Doubts(); r.pattern == nil && len(causes) > 0 {
+		r.doubt = doubt(reason.ConfigUnreadable, causes[0].Span, "a %s in %s cannot be read: %s", kind, path.Base(s.file), causes[0].Text)
+	}
+	return r
+}
+
+// metByCrawlers reports whether a rule's conditions hold for a request with no cookies.
+func metByCrawlers(rule eval.Value) bool {
+	for _, list := range []string{"has", "missing"} {
+		if isFalse(rule.Get(list)) {
+			continue
+		}
+		for _, item := range rule.Get(list).Items() {
+			if kind, _ := item.Value.Get("type").Whole(); list == "has" || kind != "cookie" {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// match reports whether the rule may apply to a request, and whether it is taken to.
+func (r *rule) match(q *request) (parameters map[string]string, may, does bool) {
+	subject := q.path
+	if r.outsideBase {
+		subject = q.fullPath
+	} else if q.outsideBase {
+		return nil, false, false
+	}
+	if len(subject) < len(r.prefix) || !strings.EqualFold(subject[:len(r.prefix)], r.prefix) {
+		return nil, false, false
+	}
+	if r.pattern == nil {
+		return nil, true, false
+	}
+	parameters, may = r.pattern.Match(subject)
+	return parameters, may, may && parameters != nil && !r.unsure
+}
+
+func (r *rule) span() source.Span { return r.doubt.Span }
+
+func (r *rule) destination(parameters map[string]string) facts.Text {
+	return facts.Text(pathpattern.Expand(string(r.value.Get("destination").AsText()), parameters))
+}
+
+// redirectStatus returns the status of a redirect, if it is known.
+func (r *rule) redirectStatus() (int, bool) {
+	if status, ok := r.value.Get("statusCode").Int(); ok {
+		return status, true
+	}
+	permanent, known := r.value.Get("permanent").Truth()
+	if permanent {
+		return 308, known
+	}
+	return 307, known
+}

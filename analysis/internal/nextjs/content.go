@@ -1,0 +1,148 @@
+package nextjs
+
+import (
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/internal/eval"
+	"geo-lsp/analysis/internal/modules"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/syntax"
+)
+
+// Content gathers what the route's files, and the components behind them, write
+// out. It goes by syntax, so an element under a condition counts as well.
+func (a *adapter) Content(v *index.View, target string) *facts.Content {
+	q := a.send(v, target)
+	if q.responder != facts.Document {
+		why := doubt(reason.NotAPage, q.status.Cause(), "the answer is not a page")
+		return &facts.Content{Links: facts.Unknown[[]facts.Link](why), Images: facts.Unknown[[]facts.Image](why), JSONLD: facts.Unknown[[]facts.JSONLD](why), ClientOnly: facts.Unknown[bool](why)}
+	}
+	evidence := facts.At(facts.File, wholeFile(q.route.file), "the route's page")
+	evidence.Downgrade(facts.Candidate, q.doubts...)
+	content := &facts.Content{
+		Links: facts.Known[[]facts.Link](nil, evidence), Images: facts.Known[[]facts.Image](nil, evidence), JSONLD: facts.Known[[]facts.JSONLD](nil, evidence),
+		ClientOnly: q.clientOnly(evidence),
+	}
+	parsed := hintLink | hintImageWithoutAlt | hintJSONLD
+	if unknownURLs := a.middleware.Get(v, "").hostRouting; unknownURLs != nil {
+		parsed, content.Links = parsed&^hintLink, facts.Unknown[[]facts.Link](*unknownURLs)
+	}
+	seen := map[string]bool{}
+	for _, file := range append(q.route.layoutFiles(), q.route.file) {
+		a.eachBehind(v, file, parsed|hintUnknownLink, func(found reached) {
+			if found.hints&hintUnknownLink != 0 && content.Links.Known {
+				content.Links.Known = false
+				content.Links.Doubts = append(slices.Clip(content.Links.Doubts), doubt(reason.RuntimeData, wholeFile(found.file), "%s computes the target of a link", found.file))
+			}
+			if found.hints&parsed != 0 && !seen[found.file] {
+				seen[found.file] = true
+				addContent(content, a.contents.Get(v, found.file), parsed)
+			}
+		})
+	}
+	if !slices.ContainsFunc(content.Images.Value, func(image facts.Image) bool { return image.Span.File == q.route.file }) && strings.Contains(modules.Load(v, q.route.file).Text, "alt=") {
+		content.Images.Value = append(content.Images.Value, a.contents.Get(v, q.route.file).Images.Value...)
+	}
+	return content
+}
+
+func addContent(all, more *facts.Content, wanted hint) {
+	if wanted&hintLink != 0 {
+		all.Links.Value = append(all.Links.Value, more.Links.Value...)
+	}
+	all.Images.Value = append(all.Images.Value, more.Images.Value...)
+	all.JSONLD.Value = append(all.JSONLD.Value, more.JSONLD.Value...)
+}
+
+type contentReader struct {
+	*adapter
+	*modules.Module
+	view    *index.View
+	content facts.Content
+}
+
+// readContent finds the links, images and structured data in one file.
+func (a *adapter) readContent(v *index.View, file string) *facts.Content {
+	r := &contentReader{adapter: a, Module: modules.Load(v, file), view: v}
+	r.Root.Walk(func(n *syntax.Node) bool {
+		if (n.Kind() == "jsx_element" || n.Kind() == "jsx_self_closing_element") && !n.Broken() {
+			r.element(n)
+		}
+		return true
+	})
+	return &r.content
+}
+
+func (r *contentReader) element(n *syntax.Node) {
+	opening := n
+	if n.Kind() == "jsx_element" {
+		opening = n.First()
+	}
+	tag, from := r.Source(opening.Field("name")), ""
+	if binding := r.Bindings[tag]; binding != nil {
+		from = binding.From
+	}
+	switch {
+	case tag == "img" || from == "next/image":
+		r.image(opening)
+	case tag == "script" || from == "next/script":
+		if kind, _ := literalAttribute(r.Module, opening, "type"); kind.text == "application/ld+json" {
+			r.jsonLD(n, from != "")
+		}
+	case tag == "a":
+		r.link(opening, "")
+	case from == "next/link":
+		r.link(opening, r.settings.Get(r.view, "").basePath)
+	case strings.HasSuffix(tag, "Link") && r.settings.Get(r.view, "").basePath == "" && r.wrapsLink(from):
+		r.link(opening, "")
+	}
+}
+
+// wrapsLink reports whether a component of the repository is built on next/link alone, and so adds no locale.
+func (r *contentReader) wrapsLink(specifier string) bool {
+	file := r.resolver.Resolve(r.view, r.Path, specifier).File
+	return specifier != "" && modules.IsCode(file) && slices.ContainsFunc(r.resolver.Imports(r.view, file), func(i modules.Import) bool { return i.Specifier == "next/link" }) &&
+		!strings.Contains(strings.ToLower(r.view.Read(file).Text), "locale")
+}
+
+func (r *contentReader) link(opening *syntax.Node, basePath string) {
+	if href, unknown := literalAttribute(r.Module, opening, "href"); !unknown && strings.HasPrefix(href.text, "/") && !strings.HasPrefix(href.text, "//") {
+		r.content.Links.Value = append(r.content.Links.Value, facts.Link{URL: facts.Text(basePath + href.text), Span: r.Span(href.node)})
+	}
+}
+
+func (r *contentReader) image(opening *syntax.Node) {
+	has := func(name string) bool {
+		found, unknown := literalAttribute(r.Module, opening, name)
+		return unknown || found.node != nil
+	}
+	src, unknown := literalAttribute(r.Module, opening, "src")
+	if unknown {
+		src.text = facts.Hole
+	}
+	if opening.Child("jsx_expression") == nil {
+		described := has("alt") || has("aria-hidden") || has("aria-label") || has("role")
+		r.content.Images.Value = append(r.content.Images.Value, facts.Image{Source: facts.Text(src.text), HasAlt: described, Span: r.Span(opening)})
+	}
+}
+
+func (r *contentReader) jsonLD(n *syntax.Node, injected bool) {
+	in := r.evaluator.Start(r.view)
+	e := in.ElementAt(r.Module, n)
+	in.Stringified = nil
+	value := in.Attribute(e, "dangerouslySetInnerHTML").Get("__html")
+	if children, ok := in.Children(e).Elements(); value.Kind == eval.Undefined && ok && len(children) == 1 {
+		value = children[0]
+	}
+	block := facts.JSONLD{Text: value.AsText(), Injected: injected, Evidence: facts.At(facts.File, r.Span(e.Opening), "JSON-LD")}
+	if !block.Text.Whole() {
+		// What is done to the JSON afterwards is escaping, which changes no data.
+		if block.Text = `"` + facts.Hole + `"`; len(in.Stringified) == 1 {
+			block.Text = in.Stringified[0]
+		}
+	}
+	r.content.JSONLD.Value = append(r.content.JSONLD.Value, block)
+}

@@ -1,0 +1,83 @@
+package nextjs
+
+import (
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/internal/eval"
+	"geo-lsp/analysis/reason"
+)
+
+// interruptions maps the functions of next/navigation that end a render to the status they give.
+var interruptions = map[string]int{"redirect": 307, "permanentRedirect": 308, "notFound": 404, "forbidden": 403, "unauthorized": 401}
+
+// callFramework answers the calls into Next.js and React whose result is known for a crawler's request.
+func callFramework(in *eval.Interpreter, callee eval.Value, given []eval.Value) (eval.Value, bool) {
+	arguments := eval.Arguments(given)
+	name := strings.Replace(callee.Name(), ".js#", "#", 1)
+	if status, ok := interruptions[strings.TrimPrefix(name, "next/navigation#")]; ok && strings.Contains(name, "#") {
+		in.Throw(in.NewObject(eval.Property{Key: "status", Value: eval.Num(float64(status))}, eval.Property{Key: "location", Value: arguments.At(0)}))
+		return eval.Value{}, true
+	}
+	switch name {
+	case "react#cache", "react#memo", "react#forwardRef", "react#useCallback", "next/cache#unstable_cache":
+		return arguments.At(0), true
+	case "react#use":
+		return arguments.At(0).Awaited(), arguments.At(0).Kind == eval.Promise
+	case "react#useState": // The server renders the first state, and runs no effects.
+		initial := arguments.At(0)
+		if initial.Kind == eval.Function {
+			initial = in.Invoke(initial)
+		}
+		return in.NewList(initial, eval.Native(nothing)), true
+	case "react#useEffect", "react#useLayoutEffect":
+		return nothing(in, nil), true
+	case "next/dynamic#default", "react#lazy":
+		return lazyComponent(arguments), true
+	case "next/headers#cookies":
+		return noCookies(in), true
+	case "next/headers#headers":
+		return requestHeaders(in), true
+	}
+	return callServerAPI(in, name, arguments)
+}
+
+func nothing(*eval.Interpreter, eval.Arguments) eval.Value { return eval.Value{Kind: eval.Undefined} }
+
+func constant(name string, value eval.Value) eval.Property {
+	return eval.Property{Key: name, Value: eval.Native(func(*eval.Interpreter, eval.Arguments) eval.Value { return value })}
+}
+
+// browserOnly is what a component renders on the server when it is loaded with ssr: false.
+const browserOnly facts.Text = "\x00browser only"
+
+func lazyComponent(arguments eval.Arguments) eval.Value {
+	return eval.Native(func(in *eval.Interpreter, props eval.Arguments) eval.Value {
+		if ssr := arguments.At(1).Get("ssr"); ssr.Kind == eval.Boolean && isFalse(ssr) {
+			return eval.Text(browserOnly)
+		}
+		loaded := in.Invoke(arguments.At(0)).Awaited()
+		if loaded.Kind != eval.Function {
+			loaded = in.Member(loaded, "default")
+		}
+		return in.Invoke(loaded, props...)
+	})
+}
+
+// noCookies is the cookie store of a crawler, which sends none.
+func noCookies(in *eval.Interpreter) eval.Value {
+	return in.NewOpenObject(doubt(reason.RuntimeData, in.Here(), "the value comes from the request's cookies"),
+		constant("get", nothing(in, nil)), constant("has", eval.Bool(false)))
+}
+
+func requestHeaders(in *eval.Interpreter) eval.Value {
+	get := func(in *eval.Interpreter, arguments eval.Arguments) eval.Value {
+		name := arguments.At(0).AsText()
+		if strings.EqualFold(string(name), "cookie") || strings.EqualFold(string(name), "authorization") {
+			return eval.Value{Kind: eval.Null}
+		}
+		return eval.Doubtful(doubt(reason.RuntimeData, in.Here(), "the value comes from the request's %s header", name))
+	}
+	return in.NewOpenObject(doubt(reason.RuntimeData, in.Here(), "the value comes from the request's headers"),
+		eval.Property{Key: "get", Value: eval.Native(get)})
+}

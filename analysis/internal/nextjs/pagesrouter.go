@@ -1,0 +1,45 @@
+package nextjs
+
+import (
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/internal/modules"
+	"geo-lsp/analysis/reason"
+)
+
+// pagesRouterPage reads a page of the Pages Router from next/head and _document. Nothing in it is proven.
+func (q *request) pagesRouterPage() *facts.Page {
+	file := q.route.file
+	module := modules.Load(q.view, file)
+	partly := doubt(reason.PagesRouter, wholeFile(file), "the page is served by the Pages Router")
+	page := &facts.Page{Responder: facts.Document, Anchor: anchorOf(module), Status: q.status}
+	nowhere := facts.At(facts.Candidate, page.Anchor, "where it would go")
+	page.Title, page.Description, page.Canonical = facts.NotServed(nowhere), facts.NotServed(nowhere), facts.NotServed(nowhere)
+	page.Noindex, page.Directives = facts.Known(false, nowhere), facts.Known[[]facts.Directive](nil, nowhere)
+	page.Alternates = facts.Known[[]facts.Alternate](nil, nowhere)
+
+	var rendered []*rendering
+	for _, name := range []string{q.table.pagesFiles["_document"], q.table.pagesFiles["_app"], file} {
+		if name != "" {
+			rendered = append(rendered, q.render(q.view, name, props{}))
+		}
+	}
+	if applyLang(page, rendered); q.table.pagesFiles["_document"] == "" {
+		page.Lang = facts.NotServed(nowhere)
+	}
+	// In next/head a later tag replaces an earlier one of the same kind.
+	for _, r := range rendered {
+		for _, tag := range r.tags {
+			if tag.inNextHead {
+				applyTag(page, tag)
+			} else {
+				doubtFacts(page, tag.affects&affectsHead, partly)
+			}
+		}
+	}
+	applyUnseen(page, rendered)
+	if export, ok := module.Exports["getServerSideProps"]; ok {
+		page.Status = facts.Unknown[int](doubt(reason.PagesRouter, module.Span(export.Name), "getServerSideProps decides the status"))
+	}
+	downgradePage(page, partly)
+	return page
+}

@@ -1,0 +1,83 @@
+package nextjs
+
+import (
+	"path"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/internal/modules"
+	"geo-lsp/analysis/internal/served"
+	"geo-lsp/analysis/reason"
+)
+
+func (a *adapter) Resource(v *index.View, urlPath string) *facts.Resource {
+	q := a.send(v, urlPath)
+	return q.finishResource(q.resource())
+}
+
+// resource describes the answer to a request for a file, before headers and doubts are applied.
+func (q *request) resource() *facts.Resource {
+	switch {
+	case q.file != "":
+		return served.File(q.view, q.fullPath, q.file)
+	case q.responder == facts.Undetermined:
+		return served.Opaque(q.fullPath, q.status.Doubts...)
+	case q.responder == facts.Document:
+		return q.pageInPlaceOfFile()
+	case q.route == nil:
+		return q.unservedResource()
+	case q.responder == facts.Asset && !modules.IsCode(q.route.file):
+		return served.File(q.view, q.fullPath, q.route.file)
+	}
+	resource := served.Opaque(q.fullPath, doubt(reason.RouteHandler, wholeFile(q.route.file), "%s writes the response", path.Base(q.route.file)))
+	resource.File = q.route.file
+	// A handler with parameters may as well answer 404.
+	resource.Body.Present = !q.route.dynamic()
+	return resource
+}
+
+// unservedResource describes a file that nothing supplies, or that a rule or middleware answers for.
+func (q *request) unservedResource() *facts.Resource {
+	if q.responder != facts.Nothing {
+		resource := served.Opaque(q.fullPath, q.doubts...)
+		resource.Origin, resource.Status, resource.Location = facts.NoFile, q.status, q.location
+		resource.Body = facts.NotServed(q.status.Evidence)
+		return resource
+	}
+	if why := served.Built(q.view, q.root, path.Base(q.path)); why != nil && !q.outsideBase {
+		return served.Opaque(q.fullPath, *why)
+	}
+	return served.Missing(q.fullPath, q.status.Evidence)
+}
+
+func (q *request) pageInPlaceOfFile() *facts.Resource {
+	page := q.document()
+	resource := served.Missing(q.fullPath, facts.At(facts.Absent, wholeFile(q.table.rootFile()), "no such file"))
+	resource.Status, resource.ContentType = page.Status, facts.Known("text/html", page.Status.Evidence)
+	return resource
+}
+
+func (q *request) finishResource(resource *facts.Resource) *facts.Resource {
+	resource.Intercepted = q.intercepted
+	if header, ok := q.headers["content-type"]; ok {
+		resource.ContentType = facts.Fact[string]{Known: header.Known, Value: string(header.Value), Evidence: header.Evidence}
+	}
+	resource.ContentType.Downgrade(facts.Candidate, q.headerDoubts...)
+	served.Downgrade(resource, facts.Candidate, q.doubts...)
+	q.host.ApplyToResource(resource)
+	return resource
+}
+
+// behindMiddleware returns the request as it would be answered if middleware that turns it away were not there.
+// The file is then still known to exist, so that only the interception is reported.
+func (a *adapter) behindMiddleware(v *index.View, urlPath string) *request {
+	q := a.send(v, urlPath)
+	if q.intercepted == nil || q.route != nil || q.file != "" {
+		return q
+	}
+	turnedAway := *q
+	if !q.findFixed() {
+		return &turnedAway
+	}
+	return q
+}

@@ -1,0 +1,216 @@
+package nextjs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/internal/eval"
+	"geo-lsp/analysis/internal/modules"
+	"geo-lsp/analysis/internal/served"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/source"
+)
+
+const robotsPath = "/robots.txt"
+
+func (a *adapter) Robots(v *index.View) *facts.Robots {
+	q := a.behindMiddleware(v, robotsPath)
+	var robots *facts.Robots
+	built, _ := served.BuiltAtBuildTime(v, a.root)
+	switch {
+	case q.isGenerator():
+		robots = q.generateRobots()
+	case built != nil && q.file == "" && !q.outsideBase && (q.route == nil || q.route.dynamic()):
+		robots = served.AsRobots(served.Opaque(robotsPath, *built))
+	default:
+		robots = served.AsRobots(q.resource())
+		// A page that may call notFound() probably does so for this path.
+		if q.responder == facts.Document && robots.Status.Known && robots.Status.Value == 200 && len(robots.Status.Doubts) == 0 && len(q.doubts) == len(q.settings.doubts)+len(q.route.doubts()) {
+			robots.AnsweredByPage = new(robots.Status.Evidence)
+			robots.AnsweredByPage.Downgrade(facts.Candidate, q.doubts...)
+		}
+	}
+	if built != nil { // The build may write over what source holds.
+		q.doubts = append(q.doubts, *built)
+	}
+	q.finishResource(&robots.Resource)
+	for i := range robots.LineSources {
+		robots.LineSources[i].Downgrade(facts.Candidate, slices.Concat(q.doubts, q.host.Routing)...)
+	}
+	robots.Unserved = q.unservedRobots(robots.File)
+	return robots
+}
+
+// isGenerator reports whether a metadata file such as robots.ts answers.
+func (q *request) isGenerator() bool {
+	return q.responder == facts.Asset && q.route != nil && modules.IsCode(q.route.file)
+}
+
+// callGenerator evaluates the default export of robots.ts or sitemap.ts.
+func (q *request) callGenerator(in *eval.Interpreter, arguments ...eval.Value) (result eval.Value, anchor source.Span) {
+	anchor = anchorOf(modules.Load(q.view, q.route.file))
+	generator, found := in.Export(q.route.file, "default")
+	if !found {
+		return eval.Doubtful(doubt(reason.BuildBroken, anchor, "%s has no default export", path.Base(q.route.file))), anchor
+	}
+	if q.settings.export && q.settings.behaves.Major >= 15 && modules.Load(q.view, q.route.file).Exports["dynamic"] == nil && modules.Load(q.view, q.route.file).Exports["revalidate"] == nil {
+		q.doubts = append(q.doubts, doubt(reason.BuildBroken, anchor, "with output: 'export', %s needs dynamic = 'force-static'", path.Base(q.route.file)))
+	}
+	result = in.Call(generator, arguments...).Awaited()
+	result.Imported = result.Imported || generator.Imported
+	return result, anchor
+}
+
+// robotsWriter writes robots.txt as Next.js does, remembering where each line comes from.
+type robotsWriter struct {
+	anchor source.Span
+	body   strings.Builder
+	lines  []facts.Evidence
+	doubts []facts.Doubt
+	// level is the weakest provenance of any line.
+	level facts.Provenance
+}
+
+func (q *request) generateRobots() *facts.Robots {
+	value, anchor := q.callGenerator(q.evaluator.Start(q.view))
+	evidence := evidenceOf(value, anchor, "robots")
+	w := &robotsWriter{anchor: anchor, level: evidence.Provenance}
+	robots := &facts.Robots{RulesKnown: true}
+	for _, item := range asList(value.Get("rules")) {
+		robots.RulesKnown = w.group(item) && robots.RulesKnown
+	}
+	w.field("Host", value.Get("host"))
+	before := len(w.lines)
+	w.field("Sitemap", value.Get("sitemap"))
+	robots.SitemapsKnown = !slices.Contains(strings.Split(w.body.String(), "\n")[before:], facts.Hole)
+
+	evidence.Provenance = w.level
+	if len(w.doubts) > 0 {
+		evidence = withDoubts(evidence, w.doubts...)
+	}
+	proven := facts.At(facts.Exact, anchor, "generates the file")
+	robots.LineSources = w.lines
+	robots.Resource = facts.Resource{
+		Path: robotsPath, Origin: facts.Generated, File: q.route.file,
+		Status: facts.Known(200, proven), ContentType: facts.Known("text/plain", proven),
+		Body: facts.Served(facts.Text(w.body.String()), evidence),
+	}
+	return robots
+}
+
+func (w *robotsWriter) line(text facts.Text, value eval.Value, note string) {
+	evidence := evidenceOf(value, w.anchor, note)
+	if !text.Whole() {
+		evidence = withDoubts(evidence, value.Doubts()...)
+		w.doubts = append(w.doubts, evidence.Doubts...)
+	}
+	w.level = min(w.level, evidence.Provenance)
+	w.body.WriteString(string(text) + "\n")
+	for range strings.Count(string(text), "\n") + 1 {
+		w.lines = append(w.lines, evidence)
+	}
+}
+
+// field writes a line for each value of a field, and a hole for lines that may or may not be there.
+func (w *robotsWriter) field(name string, value eval.Value) {
+	if isFalse(value) {
+		return
+	}
+	for _, item := range asList(value) {
+		if item.Gap != nil {
+			w.line(facts.Hole, eval.Doubtful(item.Gap...), name)
+		} else {
+			w.line(facts.Text(name+": ")+item.Value.AsText(), item.Value, name)
+		}
+	}
+}
+
+// group writes one rule and reports whether all of it is known.
+func (w *robotsWriter) group(item eval.Item) bool {
+	start, rule := w.body.Len(), item.Value
+	if item.Gap != nil || rule.Kind != eval.Object {
+		w.line(facts.Hole, eval.Doubtful(slices.Concat(item.Gap, rule.Doubts())...), "rule")
+		return false
+	}
+	if agent := rule.Get("userAgent"); isFalse(agent) {
+		w.line("User-Agent: *", rule, "rule")
+	} else {
+		w.field("User-Agent", agent)
+	}
+	w.field("Allow", rule.Get("allow"))
+	w.field("Disallow", rule.Get("disallow"))
+	w.field("Crawl-delay", rule.Get("crawlDelay"))
+	// Only the newest versions write `other`.
+	if other := rule.Get("other"); !isFalse(other) {
+		w.line(facts.Hole, eval.Doubtful(doubt(reason.NotEvaluable, spanOf(other, w.anchor), "the lines of `other` are not evaluated")), "other")
+	}
+	w.line("", rule, "rule")
+	return !strings.Contains(w.body.String()[start:], facts.Hole)
+}
+
+// unservedRobots lists the robots sources that are not what crawlers get.
+func (q *request) unservedRobots(winner string) (unserved []facts.Unserved) {
+	add := func(file string, obstacle facts.Obstacle, instead string) {
+		evidence := facts.At(facts.Exact, wholeFile(file), "robots source")
+		evidence.Downgrade(facts.Candidate, q.settings.doubts...)
+		unserved = append(unserved, facts.Unserved{File: file, Obstacle: obstacle, Instead: instead, Evidence: evidence})
+	}
+	var sources []string
+	if public := path.Join(q.publicDir(), robotsPath); q.view.IsFile(public) {
+		sources = append(sources, public)
+	}
+	if r := q.table.fixed(robotsPath); r != nil {
+		sources = slices.Concat(sources, []string{r.file}, r.rivals)
+	}
+	for i, file := range sources {
+		switch {
+		case i > 0:
+			add(file, facts.Shadowed, sources[0])
+		case q.outsideBase && q.responder == facts.Nothing:
+			add(file, facts.UnderBasePath, q.settings.basePath+robotsPath)
+		}
+	}
+	if len(sources) > 0 || winner != "" || q.responder != facts.Nothing && q.responder != facts.Document {
+		return unserved
+	}
+	for _, file := range q.strayRobots() {
+		if modules.IsCode(file) {
+			add(file, facts.Misplaced, path.Join(q.table.app.dir, "robots."+q.extensionFor(file)))
+		} else {
+			add(file, facts.Misplaced, path.Join(q.publicDir(), robotsPath))
+		}
+	}
+	return unserved
+}
+
+// strayRobots lists the files that were meant as a robots source but lie where Next.js does not look.
+func (q *request) strayRobots() []string {
+	files := slices.Clone(q.table.strays)
+	for _, dir := range []string{q.root, path.Join(q.root, "src"), q.publicDir(), path.Join(q.root, "src/public"), path.Join(q.root, "src/app")} {
+		entries, _ := q.view.List(dir)
+		for _, entry := range entries {
+			if file := path.Join(dir, entry.Name); !entry.IsDir && strings.HasPrefix(strings.ToLower(entry.Name), "robots.") && !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return slices.DeleteFunc(files, func(file string) bool {
+		if !modules.IsCode(file) {
+			return !strings.EqualFold(path.Base(file), "robots.txt")
+		}
+		// A component or a data file may be called robots too.
+		return !strings.Contains(q.view.Read(file).Text, "rules") || modules.Load(q.view, file).Exports["default"] == nil
+	})
+}
+
+// extensionFor returns the page extension that suits a file's language.
+func (q *request) extensionFor(file string) string {
+	own := strings.TrimPrefix(path.Ext(file), ".")
+	if i := slices.IndexFunc(q.settings.extensions, func(e string) bool { return strings.HasSuffix("."+e, "."+own) }); i >= 0 {
+		return q.settings.extensions[i]
+	}
+	return own
+}

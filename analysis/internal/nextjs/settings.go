@@ -1,0 +1,164 @@
+package nextjs
+
+import (
+	"path"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/internal/eval"
+	"geo-lsp/analysis/internal/npm"
+	"geo-lsp/analysis/reason"
+)
+
+// The major versions whose behaviour is recorded.
+const (
+	oldestMajor = 13
+	newestMajor = 16
+)
+
+// settings is the best reading of the Next.js version and of next.config.
+type settings struct {
+	// version is zero when it is unknown; behaves is the version that is modelled.
+	version, behaves npm.Version
+	file             string
+
+	basePath   string
+	extensions []string
+	export     bool
+	// keepsSlashes is set by skipTrailingSlashRedirect.
+	trailingSlash, keepsSlashes bool
+	// streamsShell is set when a page's static shell may be sent before the rest has run.
+	streamsShell bool
+	// listsLimitedBots is set when the owner has chosen who gets metadata in the head.
+	listsLimitedBots bool
+
+	headers, redirects, beforeFiles, afterFiles, fallback []rule
+	// doubts apply to every fact of the site.
+	doubts []facts.Doubt
+}
+
+func (a *adapter) readSettings(v *index.View, _ string) *settings {
+	s := &settings{extensions: []string{"tsx", "ts", "jsx", "js"}}
+	s.readVersion(v, a.root)
+	for _, name := range []string{"next.config.js", "next.config.mjs", "next.config.ts", "next.config.mts"} {
+		if name = path.Join(a.root, name); s.file == "" && v.IsFile(name) {
+			s.file = name
+		}
+	}
+	if s.file == "" {
+		return s
+	}
+	in := eval.New(eval.Host{Resolver: a.resolver, Env: a.config.Env, Foreign: phaseConstant, Call: applyPlugin}).Start(v)
+	config, found := in.Export(s.file, "default")
+	if !found {
+		config = eval.Doubtful(doubt(reason.NotEvaluable, wholeFile(s.file), "it has no default export"))
+	}
+	if config.Kind == eval.Function {
+		config = in.Call(config, phaseArguments(in)...)
+	}
+	config = config.Awaited()
+	s.readPlugins(config)
+	s.readOptions(config)
+	if !s.export { // With no server, nothing applies the rules.
+		s.readRules(in, config)
+	}
+	return s
+}
+
+func (s *settings) readVersion(v *index.View, root string) {
+	version, known := npm.VersionOf(v, root, "next")
+	s.version, s.behaves = version, npm.Version{Major: newestMajor}
+	manifest := wholeFile(path.Join(root, "package.json"))
+	switch {
+	case !known:
+		s.doubts = append(s.doubts, doubt(reason.VersionUnrecorded, manifest, "package.json does not settle the version of Next.js"))
+	case version.Major < oldestMajor || version.Major > newestMajor:
+		s.doubts = append(s.doubts, doubt(reason.VersionUnrecorded, manifest, "the behaviour of Next.js %d is not recorded", version.Major))
+	default:
+		s.behaves = version
+	}
+}
+
+// unreadable records that an option's value is only a guess.
+func (s *settings) unreadable(option string, value eval.Value) {
+	why := doubt(reason.ConfigUnreadable, wholeFile(s.file), "%s in %s cannot be read", option, path.Base(s.file))
+	if causes := value.Doubts(); len(causes) > 0 {
+		why.Text, why.Span = why.Text+": "+causes[0].Text, causes[0].Span
+		if causes[0].Code == reason.EnvUndeclared {
+			why.Code = reason.EnvUndeclared
+		}
+	}
+	s.doubts = append(s.doubts, why)
+}
+
+func (s *settings) readOptions(config eval.Value) {
+	if _, open := config.Properties(); open != nil {
+		s.unreadable("the exported object", eval.Doubtful(open...))
+		// The options that it does not show are taken to be the defaults, under that one doubt.
+		defer func(count int) { s.doubts = s.doubts[:count] }(len(s.doubts))
+	}
+	flag := func(owner eval.Value, option string) bool {
+		truthy, known := owner.Get(option).Truth()
+		if !known {
+			s.unreadable(option, owner.Get(option))
+		}
+		return truthy
+	}
+	s.trailingSlash, s.keepsSlashes = flag(config, "trailingSlash"), flag(config, "skipTrailingSlashRedirect")
+	s.listsLimitedBots = !isFalse(config.Get("htmlLimitedBots"))
+	experimental := config.Get("experimental")
+	s.streamsShell = !isFalse(config.Get("cacheComponents")) || !isFalse(experimental.Get("cacheComponents")) || !isFalse(experimental.Get("ppr"))
+	if !isFalse(config.Get("i18n")) {
+		s.doubts = append(s.doubts, doubt(reason.ConfigRule, spanOf(config.Get("i18n"), wholeFile(s.file)), "the i18n option adds locale prefixes and redirects"))
+	}
+	if base, known := config.Get("basePath").Whole(); known {
+		s.basePath = strings.TrimSuffix(base, "/")
+	} else if !isFalse(config.Get("basePath")) {
+		s.unreadable("basePath", config.Get("basePath"))
+	}
+	s.readOutput(config.Get("output"))
+	s.readExtensions(config.Get("pageExtensions"))
+}
+
+func (s *settings) readOutput(output eval.Value) {
+	exports, serves := false, false
+	for _, choice := range output.Choices() {
+		text, known := choice.Whole()
+		exports = exports || text == "export" || !known && !isFalse(choice)
+		serves = serves || text != "export"
+	}
+	if s.export = exports && !serves; exports && serves {
+		s.unreadable("output", output)
+	}
+	if s.export && s.basePath != "" {
+		s.doubts = append(s.doubts, doubt(reason.HostRule, spanOf(output, wholeFile(s.file)), "the host must serve the exported files under %s", s.basePath))
+	}
+}
+
+func (s *settings) readExtensions(listed eval.Value) {
+	if isFalse(listed) {
+		return
+	}
+	var extensions []string
+	for _, item := range listed.Items() {
+		extension, known := item.Value.Whole()
+		if !known || item.Gap != nil {
+			s.unreadable("pageExtensions", listed)
+			s.extensions = append(s.extensions, "mdx")
+			return
+		}
+		extensions = append(extensions, extension)
+	}
+	s.extensions = extensions
+}
+
+// listedPath returns the URL path at which a route is served without a redirect.
+func (s *settings) listedPath(route string) string {
+	served := strings.TrimSuffix(s.basePath+route, "/")
+	last := path.Base(route)
+	if served == "" || s.trailingSlash && (!strings.Contains(last, ".") || last[0] == '[') && !strings.HasPrefix(route, "/.well-known") {
+		served += "/"
+	}
+	return served
+}

@@ -1,0 +1,190 @@
+package nextjs
+
+import (
+	"html"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/internal/eval"
+	"geo-lsp/analysis/internal/modules"
+	"geo-lsp/analysis/internal/served"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/sitemap"
+	"geo-lsp/analysis/source"
+)
+
+// maxNumberedSitemaps bounds how many parts of a generateSitemaps are evaluated.
+const maxNumberedSitemaps = 20
+
+func (a *adapter) Sitemaps(v *index.View) *facts.Sitemaps {
+	s, t := a.settings.Get(v, ""), a.table.Get(v, "")
+	finder := &sitemapFinder{adapter: a, view: v, numbered: map[string]numberedSitemap{}}
+	_, finder.built = served.BuiltAtBuildTime(v, a.root)
+	var paths []string
+	for _, public := range served.SitemapsIn(v, a.publicDir()) {
+		paths = append(paths, s.basePath+public)
+	}
+	for _, pattern := range slices.Sorted(maps.Keys(t.byPattern)) {
+		if r := t.byPattern[pattern]; r.responder != facts.Document && served.IsSitemapName(path.Base(pattern)) {
+			paths = append(paths, finder.pathsOf(r, s.basePath+pattern)...)
+		}
+	}
+	result := served.SitemapsFrom(a.config.Site.Origin, a.Robots(v), paths, finder.load)
+	result.Files.Known = result.Files.Known && len(finder.doubts) == 0
+	result.Files.Downgrade(facts.Candidate, finder.doubts...)
+	return result
+}
+
+type sitemapFinder struct {
+	*adapter
+	view  *index.View
+	built *facts.Doubt
+	// numbered holds the parts of each generateSitemaps by URL path.
+	numbered map[string]numberedSitemap
+	// doubts say why there may be more sitemaps.
+	doubts []facts.Doubt
+}
+
+type numberedSitemap struct {
+	route *route
+	id    eval.Value
+}
+
+func isNumbered(v *index.View, r *route) bool {
+	return r.responder == facts.Asset && modules.IsCode(r.file) && modules.Load(v, r.file).Exports["generateSitemaps"] != nil
+}
+
+// pathsOf lists the URL paths at which a sitemap source is served.
+func (f *sitemapFinder) pathsOf(r *route, urlPath string) (paths []string) {
+	unlisted := doubt(reason.RuntimeData, wholeFile(r.file), "%s serves sitemaps whose names are not known", r.file)
+	if r.dynamic() {
+		f.doubts = append(f.doubts, unlisted)
+		return nil
+	}
+	if !isNumbered(f.view, r) {
+		return []string{urlPath}
+	}
+	in := f.evaluator.Start(f.view)
+	generate, _ := in.Export(r.file, "generateSitemaps")
+	for i, item := range in.Call(generate).Awaited().Items() {
+		id := item.Value.Get("id")
+		if item.Gap != nil || !id.AsText().Whole() || i >= maxNumberedSitemaps {
+			f.doubts = append(f.doubts, unlisted)
+			break
+		}
+		part := strings.TrimSuffix(urlPath, ".xml") + "/" + string(id.AsText()) + ".xml"
+		paths, f.numbered[part] = append(paths, part), numberedSitemap{r, id}
+	}
+	return paths
+}
+
+func (f *sitemapFinder) load(urlPath string) *facts.Sitemap {
+	q := f.behindMiddleware(f.view, urlPath)
+	var arguments []eval.Value
+	in := f.evaluator.Start(f.view)
+	if part, ok := f.numbered[urlPath]; ok {
+		q.arrive(part.route, nil)
+		if q.settings.behaves.Major >= 16 {
+			part.id = eval.Promised(eval.Text(part.id.AsText()))
+		}
+		arguments = append(arguments, in.NewObject(eval.Property{Key: "id", Value: part.id}))
+	}
+	if f.built != nil {
+		q.doubts = append(q.doubts, *f.built)
+	}
+	switch {
+	case q.isGenerator():
+		return q.generateSitemap(in, arguments)
+	case f.built != nil && q.file == "" && (q.route == nil || q.route.dynamic()):
+		return served.AsSitemap(served.Opaque(urlPath, *f.built))
+	}
+	return served.AsSitemap(q.finishResource(q.resource()))
+}
+
+func (q *request) generateSitemap(in *eval.Interpreter, arguments []eval.Value) *facts.Sitemap {
+	value, anchor := q.callGenerator(in, arguments...)
+	proven := facts.At(facts.Exact, anchor, "generates the file")
+	result := &facts.Sitemap{Resource: facts.Resource{
+		Path: q.fullPath, Origin: facts.Generated, File: q.route.file,
+		Status: facts.Known(200, proven), ContentType: facts.Known("application/xml", proven), Body: facts.Served(facts.Hole, proven),
+	}}
+	q.finishResource(&result.Resource)
+	entries := &result.Entries
+	entries.Evidence = evidenceOf(value, anchor, "sitemap")
+	var doubts []facts.Doubt
+	for _, item := range certainItems(value) {
+		if item.Gap != nil {
+			doubts = append(doubts, item.Gap...)
+			continue
+		}
+		entry := sitemapEntry(item, anchor)
+		if !entry.URL.Whole() {
+			doubts = append(doubts, entry.Doubts...)
+		}
+		entries.Provenance = min(entries.Provenance, entry.Provenance)
+		entry.Downgrade(facts.Candidate, result.Status.Doubts...)
+		result.Faults = append(result.Faults, entryFaults(&entry)...)
+		entries.Value = append(entries.Value, entry)
+	}
+	if entries.Known = len(doubts) == 0; !entries.Known {
+		entries.Evidence = withDoubts(entries.Evidence, doubts...)
+	}
+	entries.Downgrade(facts.Candidate, result.Status.Doubts...)
+	return result
+}
+
+// certainItems lists the items of a list. Of several possible lists, it keeps the URLs that all of them hold.
+func certainItems(list eval.Value) []eval.Item {
+	choices := list.Choices()
+	if len(choices) == 1 {
+		return list.Items()
+	}
+	counts := map[facts.Text]int{}
+	for i, choice := range choices {
+		for _, item := range choice.Items() {
+			if address := item.Value.Get("url").AsText(); item.Gap == nil && counts[address] == i {
+				counts[address]++
+			}
+		}
+	}
+	shared := slices.DeleteFunc(choices[0].Items(), func(item eval.Item) bool { return counts[item.Value.Get("url").AsText()] < len(choices) })
+	for i := range shared {
+		shared[i].Value.Literal = false
+	}
+	return append(shared, list.Items()...)
+}
+
+func sitemapEntry(item eval.Item, anchor source.Span) facts.SitemapEntry {
+	address := item.Value.Get("url")
+	entry := facts.SitemapEntry{URL: facts.Text(strings.TrimSpace(string(address.AsText()))), Evidence: evidenceOf(address, anchor, "sitemap entry")}
+	if !entry.URL.Whole() {
+		entry.Evidence = withDoubts(entry.Evidence, address.Doubts()...)
+	}
+	if item.Span.File == anchor.File {
+		entry.Item = item.Span
+	}
+	languages, _ := item.Value.Get("alternates").Get("languages").Properties()
+	for _, language := range languages {
+		if language.Maybe == nil {
+			entry.Alternates = append(entry.Alternates, facts.Alternate{Lang: language.Key, URL: language.Value.AsText(), Evidence: evidenceOf(language.Value, anchor, "hreflang link")})
+		}
+	}
+	return entry
+}
+
+// entryFaults judges a URL as it is written into the XML, unescaped, and leaves it as a parser would read it.
+func entryFaults(entry *facts.SitemapEntry) (faults []facts.Step) {
+	written := string(entry.URL)
+	entry.URL = facts.Text(html.UnescapeString(written))
+	if strings.Contains(strings.ReplaceAll(written, "&amp;", ""), "&") {
+		faults = append(faults, facts.Step{Span: entry.Cause(), Note: "Next.js writes the & in " + facts.Text(written).String() + " unescaped, which breaks the XML"})
+	}
+	if fault := sitemap.URLFault(string(entry.URL)); fault != "" && (entry.URL.Whole() || strings.HasPrefix(written, "/")) {
+		faults = append(faults, facts.Step{Span: entry.Cause(), Note: fault})
+	}
+	return faults
+}

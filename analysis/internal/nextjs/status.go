@@ -1,0 +1,122 @@
+package nextjs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/internal/modules"
+	"geo-lsp/analysis/reason"
+)
+
+// isPerRequest reports whether source shows that the route is rendered anew for each request.
+func (q *request) isPerRequest(items []item) bool {
+	switch mode := q.segmentOption("dynamic"); {
+	case q.settings.export || mode == "force-static" || mode == "error":
+		return false
+	case mode == "force-dynamic" || q.segmentOption("revalidate") == "0":
+		return true
+	}
+	if _, lists := q.segmentExport(q.evaluator.Start(q.view), q.route, "generateStaticParams"); q.route.dynamic() && !lists {
+		return true
+	}
+	return strings.Contains(modules.Load(q.view, q.route.file).Text, "searchParams") || slices.ContainsFunc(items, func(it item) bool {
+		return it.file != "" && q.outlines.Get(q.view, it.file).hints&hintRequest != 0
+	})
+}
+
+// applyInterruptions accounts for redirect(), notFound() and their like.
+func (q *request) applyInterruptions(page *facts.Page, rendered []*rendering, perRequest bool) *facts.Page {
+	var doubts []facts.Doubt
+	for _, r := range rendered {
+		for _, m := range r.unseen {
+			if m.affects&affectsStatus != 0 {
+				doubts = append(doubts, m.doubt)
+				if m.toSignIn && page.Guard == nil && (m.span().File == r.file || r.file != q.route.file && !strings.HasSuffix(m.span().File, "x")) {
+					page.Guard = &m.doubt
+				}
+			}
+		}
+		for _, thrown := range r.thrown {
+			if len(thrown.maybe) == 0 {
+				page = q.interrupt(page, thrown, perRequest)
+				downgradePage(page, doubts...)
+				return page
+			}
+			if why, counts := q.mayInterrupt(page, thrown); counts {
+				doubts = append(doubts, why)
+			}
+		}
+	}
+	downgradePage(page, doubts...)
+	if page.Guard != nil {
+		page.Status.Known = false
+	}
+	return page
+}
+
+// mayInterrupt records a conditional throw. An error that is thrown under a condition is taken to be an assertion.
+func (q *request) mayInterrupt(page *facts.Page, thrown interruption) (why facts.Doubt, counts bool) {
+	why = doubt(reason.Conditional, thrown.span, "%s may answer %d instead, because %s", path.Base(thrown.span.File), thrown.status, thrown.maybe[0].Text)
+	redirects := thrown.status == 307 || thrown.status == 308
+	inLayout := thrown.file != q.route.file && !thrown.late && thrown.maybe[0].Code != reason.RouteParameters
+	if page.Guard == nil && (redirects && (inLayout || signInPath().MatchString(string(thrown.location))) || thrown.status == 401 || thrown.status == 403) {
+		page.Guard = &why
+	}
+	return why, thrown.status != 0
+}
+
+// interrupt describes a page whose render certainly ends early.
+func (q *request) interrupt(page *facts.Page, thrown interruption, perRequest bool) *facts.Page {
+	evidence := facts.At(facts.Exact, thrown.span, "ends the render")
+	if thrown.span.File != thrown.file || perRequest {
+		evidence.Provenance = facts.File
+	}
+	status, isRedirect := thrown.status, thrown.status/100 == 3
+	early := doubt(reason.Conditional, thrown.span, "the status depends on whether the response has begun when this runs")
+	switch {
+	case q.settings.export && isRedirect:
+		status = 200 // A file cannot send a status, so a script redirects.
+	case status == 0 || q.settings.export:
+		page.Status = facts.Unknown[int](doubt(reason.NotEvaluable, thrown.span, "%s throws while rendering", path.Base(thrown.span.File)))
+		downgradePage(page, page.Status.Doubts...)
+		return page
+	case q.settings.behaves.Major == 13 && !perRequest, perRequest && q.isSuspended(thrown):
+		status = 200
+		evidence.Downgrade(facts.Candidate, early)
+	case thrown.late || q.settings.streamsShell || q.settings.behaves.Major == 13 || q.isSuspended(thrown) || q.maySuspend():
+		evidence.Downgrade(facts.Candidate, early)
+	}
+	if status == 200 && !isRedirect {
+		page.Status = facts.Known(status, evidence)
+		addDirective(page, facts.Served("noindex", evidence), facts.Directive{})
+		downgradePage(page, early)
+		return page
+	}
+	ended := notAPage(facts.Known(thrown.status, evidence))
+	ended.Status.Value, ended.Responder, ended.Anchor, ended.Composition = status, facts.Document, page.Anchor, page.Composition
+	if isRedirect {
+		ended.Responder, ended.Location = facts.Redirect, thrown.location
+		if strings.HasPrefix(string(thrown.location), "/") {
+			ended.Location = facts.Text(q.settings.basePath) + thrown.location
+		}
+	}
+	return ended
+}
+
+// isSuspended reports whether a loading file lets the response begin before the throwing file has run.
+func (q *request) isSuspended(thrown interruption) bool {
+	for f := q.route.folder; f != nil; f = f.parent {
+		wraps := strings.HasPrefix(thrown.file, f.dir+"/") && thrown.file != f.layout && thrown.file != f.template
+		if f.loading != "" && wraps {
+			return true
+		}
+	}
+	return false
+}
+
+// maySuspend reports whether a layout may put the page inside a <Suspense>.
+func (q *request) maySuspend() bool {
+	return slices.ContainsFunc(q.route.layoutFiles(), func(layout string) bool { return q.hasHint(q.view, layout, hintSuspense) })
+}
