@@ -4,11 +4,13 @@ import (
 	"geo-lsp/analysis/config"
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/internal/generic"
+	"geo-lsp/analysis/internal/nextjs"
 	"geo-lsp/analysis/internal/static"
 )
 
 // adapters holds the constructor for each framework that source can be read for.
 var adapters = map[facts.Framework]func(root string, cfg *config.Config) facts.Adapter{
+	facts.NextApp: nextjs.New,
 	facts.Static:  static.New,
 	facts.Generic: generic.New,
 }

@@ -13,7 +13,7 @@ import (
 
 // Parse returns the syntax tree of text, whose offsets are those of text.
 func Parse(text string) (hujson.Value, error) {
-	if nestsTooDeep(text) {
+	if NestsTooDeep(text) {
 		return hujson.Value{}, fmt.Errorf("nesting is deeper than the limit of %d levels", source.MaxNesting)
 	}
 	// hujson rejects a byte order mark, and a final comment with no newline.
@@ -44,8 +44,8 @@ func Unmarshal(text string, target any) error {
 	return json.Unmarshal(data, target)
 }
 
-// nestsTooDeep guards the parser, which recurses.
-func nestsTooDeep(text string) bool {
+// NestsTooDeep reports whether JSON nests past the limit. Parsers recurse, so ask first.
+func NestsTooDeep(text string) bool {
 	depth, inString := 0, false
 	for i := 0; i < len(text) && depth <= source.MaxNesting; i++ {
 		switch c := text[i]; {

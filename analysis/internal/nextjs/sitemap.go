@@ -33,7 +33,7 @@ func (a *adapter) Sitemaps(v *index.View) *facts.Sitemaps {
 			paths = append(paths, finder.pathsOf(r, s.basePath+pattern)...)
 		}
 	}
-	result := served.SitemapsFrom(a.config.Site.Origin, a.Robots(v), paths, finder.load)
+	result := served.Sitemaps(a.config.Site.Origin, a.Robots(v), paths, finder.load)
 	result.Files.Known = result.Files.Known && len(finder.doubts) == 0
 	result.Files.Downgrade(facts.Candidate, finder.doubts...)
 	return result
