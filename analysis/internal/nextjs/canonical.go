@@ -100,7 +100,7 @@ func (m *merger) resolveURL(value eval.Value, evidence facts.Evidence, what stri
 		address.Pathname, address.Hash = m.pathname(), ""
 		if m.settings.behaves.Major < 15 {
 			address.Search = ""
-		} else if strings.ContainsAny(string(address.Search), "%+~!'()@,;:/?$") || address.Search != "" && !strings.Contains(string(address.Search), "=") {
+		} else if strings.ContainsAny(string(address.Search), "%+~!'()@,;:/$") || address.Search != "" && !strings.Contains(string(address.Search), "=") {
 			address.Search = facts.Hole // It is written anew, in another encoding.
 		}
 		written = address.Href()

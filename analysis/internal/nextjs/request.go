@@ -263,6 +263,10 @@ func (q *request) findFixed() bool {
 	}
 	// With generateSitemaps, only the numbered parts are served.
 	if r := q.table.fixed(name); r != nil && !isNumbered(q.view, r) {
+		if r.responder == facts.Asset && strings.Count(path.Base(r.file), ".") > 1 {
+			q.undetermined(doubt(reason.NotEvaluable, wholeFile(r.file), "whether Next.js serves %s depends on its bundler", path.Base(r.file)))
+			return true
+		}
 		return q.arrive(r, nil)
 	}
 	if r := q.table.fixed(path.Dir(name) + ".xml"); r != nil && path.Ext(name) == ".xml" && isNumbered(q.view, r) {

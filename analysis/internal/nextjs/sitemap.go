@@ -22,7 +22,7 @@ const maxNumberedSitemaps = 20
 
 func (a *adapter) Sitemaps(v *index.View) *facts.Sitemaps {
 	s, t := a.settings.Get(v, ""), a.table.Get(v, "")
-	finder := &sitemapFinder{adapter: a, view: v, numbered: map[string]numberedSitemap{}}
+	finder := &sitemapFinder{adapter: a, view: v, numbered: map[string]numberedSitemap{}, generated: map[string]*facts.Sitemap{}}
 	_, finder.built = served.BuiltAtBuildTime(v, a.root)
 	var paths []string
 	for _, public := range served.SitemapsIn(v, a.publicDir()) {
@@ -34,6 +34,14 @@ func (a *adapter) Sitemaps(v *index.View) *facts.Sitemaps {
 		}
 	}
 	result := served.Sitemaps(a.config.Site.Origin, a.Robots(v), paths, finder.load)
+	for i, file := range result.Files.Value {
+		if generated, ok := finder.generated[file.Path]; ok {
+			result.Files.Value[i] = generated
+		}
+	}
+	if root, ok := finder.generated["/sitemap.xml"]; ok {
+		result.RootURLs = served.RootURLs(root)
+	}
 	result.Files.Known = result.Files.Known && len(finder.doubts) == 0
 	result.Files.Downgrade(facts.Candidate, finder.doubts...)
 	return result
@@ -45,6 +53,8 @@ type sitemapFinder struct {
 	built *facts.Doubt
 	// numbered holds the parts of each generateSitemaps by URL path.
 	numbered map[string]numberedSitemap
+	// generated holds the evaluated sitemaps, which have entries but no body to parse.
+	generated map[string]*facts.Sitemap
 	// doubts say why there may be more sitemaps.
 	doubts []facts.Doubt
 }
@@ -82,7 +92,7 @@ func (f *sitemapFinder) pathsOf(r *route, urlPath string) (paths []string) {
 	return paths
 }
 
-func (f *sitemapFinder) load(urlPath string) *facts.Sitemap {
+func (f *sitemapFinder) load(urlPath string) *facts.Resource {
 	q := f.behindMiddleware(f.view, urlPath)
 	var arguments []eval.Value
 	in := f.evaluator.Start(f.view)
@@ -98,11 +108,13 @@ func (f *sitemapFinder) load(urlPath string) *facts.Sitemap {
 	}
 	switch {
 	case q.isGenerator():
-		return q.generateSitemap(in, arguments)
+		generated := q.generateSitemap(in, arguments)
+		f.generated[generated.Path] = generated
+		return &generated.Resource
 	case f.built != nil && q.file == "" && (q.route == nil || q.route.dynamic()):
-		return served.AsSitemap(served.Opaque(urlPath, *f.built))
+		return served.Opaque(urlPath, *f.built)
 	}
-	return served.AsSitemap(q.finishResource(q.resource()))
+	return q.finishResource(q.resource())
 }
 
 func (q *request) generateSitemap(in *eval.Interpreter, arguments []eval.Value) *facts.Sitemap {
