@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"geo-lsp/analysis/facts"
-	"geo-lsp/analysis/htmldoc"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/rules"
 	"geo-lsp/fixes/internal/htmledit"
@@ -186,8 +185,8 @@ func addCanonicalLink(d *draft) {
 	if !ok {
 		return
 	}
-	doc := htmldoc.Parse(page.File, text)
-	if !d.requireLiteral("the head", doc.Head != nil || doc.InsertAfter.End > doc.InsertAfter.Start, page.File) {
+	doc := htmledit.ParseHead(page.File, text)
+	if !d.requireLiteral("the head", !doc.Unfinished && doc.InsertAfter.End > doc.InsertAfter.Start, page.File) {
 		return
 	}
 	urlPath := d.publicPath(page)

@@ -82,11 +82,14 @@ func (d *draft) removeEntries(doomed []listed) bool {
 	return true
 }
 
-// sitemapMustPass asks for a pass of the sitemap as a whole, unless another entry fails the same check.
+// sitemapMustPass asks for a pass of the sitemap as a whole, unless another entry stands in the way of one.
 func (d *draft) sitemapMustPass() {
-	same := d.siblings(d.finding.Check.Name)
-	suppressed := slices.ContainsFunc(d.notes(d.site).suppressed, func(f *analysis.Finding) bool { return f.Check == d.finding.Check })
-	if len(same) == 1 && len(same[0].Routes) <= 1 && !suppressed {
+	check := d.finding.Check
+	if same := d.siblings(check.Name); len(same) > 1 || len(d.finding.Routes) > 1 {
+		return
+	}
+	if !slices.ContainsFunc(d.site.Suppressed(), func(f *analysis.Finding) bool { return f.Check == check }) &&
+		!slices.ContainsFunc(d.site.NotEvaluated(), func(n analysis.NotEvaluated) bool { return n.Check == check }) {
 		d.mustPass()
 	}
 }

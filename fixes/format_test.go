@@ -1,7 +1,6 @@
 package fixes_test
 
 import (
-	"flag"
 	"maps"
 	"path"
 	"regexp"
@@ -13,6 +12,7 @@ import (
 
 	"geo-lsp/analysis/source"
 	"geo-lsp/fixes"
+	"geo-lsp/internal/testsite"
 )
 
 // habit is a way of writing that must not change what is offered. Scenarios are
@@ -81,17 +81,11 @@ func offers(plans *fixes.Plans) (titles []string) {
 }
 
 func TestFormattingChangesNoOffer(t *testing.T) {
-	for name, value := range map[string]string{"rapid.checks": "12", "rapid.seed": "1"} {
-		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
-			_ = f.Value.Set(value) // Both are numbers.
-		}
-	}
 	for _, s := range readScenarios(t) {
 		t.Run(s.name, func(t *testing.T) {
-			t.Parallel()
 			dir := t.TempDir()
 			want := offers(s.plan(scan(t, dir, s.files)))
-			rapid.Check(t, func(t *rapid.T) {
+			testsite.Property(t, 12, func(t *rapid.T) {
 				var chosen uint16
 				for i, h := range habits {
 					if rapid.Bool().Draw(t, h.name) {

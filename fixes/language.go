@@ -9,7 +9,6 @@ import (
 	"golang.org/x/text/language"
 
 	"geo-lsp/analysis/facts"
-	"geo-lsp/analysis/htmldoc"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/syntax"
 	"geo-lsp/fixes/internal/htmledit"
@@ -66,7 +65,7 @@ func (d *draft) setLanguageInHTML(name, lang string) {
 	if !ok {
 		return
 	}
-	root := htmldoc.Parse(name, text).HTML
+	root := htmledit.ParseHead(name, text).HTML
 	if !d.requireLiteral("the root <html> tag", root != nil, name) {
 		return
 	}

@@ -21,14 +21,13 @@ type Planner struct {
 // siteNotes holds what many drafts ask about one site.
 type siteNotes struct {
 	// findings is keyed by check.
-	findings   map[string][]*analysis.Finding
-	suppressed []*analysis.Finding
-	book       *addressBook
+	findings map[string][]*analysis.Finding
+	book     *addressBook
 }
 
 func (p *Planner) notes(site *analysis.Site) *siteNotes {
 	if p.sites[site] == nil {
-		notes := &siteNotes{findings: map[string][]*analysis.Finding{}, suppressed: site.Suppressed()}
+		notes := &siteNotes{findings: map[string][]*analysis.Finding{}}
 		for _, finding := range site.Findings() {
 			notes.findings[finding.Check.Name] = append(notes.findings[finding.Check.Name], finding)
 		}

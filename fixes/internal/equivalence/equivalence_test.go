@@ -2,9 +2,7 @@ package equivalence_test
 
 import (
 	"errors"
-	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,13 +11,8 @@ import (
 
 	"geo-lsp/analysis/robots"
 	"geo-lsp/fixes/internal/equivalence"
+	"geo-lsp/internal/testsite"
 )
-
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // The command line, parsed later, may name another.
-	_ = flag.Set("rapid.checks", "600")
-	os.Exit(m.Run())
-}
 
 // parse reads rules such as "-/admin +/admin/help".
 func parse(text string) []equivalence.Rule {
@@ -79,7 +72,7 @@ func TestProofAgreesWithBruteForce(t *testing.T) {
 		return equivalence.Rule{Allow: rapid.Bool().Draw(t, "allow"), Pattern: rapid.StringMatching(`[/*][ab/*]{0,4}\$?`).Draw(t, "pattern")}
 	})
 	var equal, different int
-	rapid.Check(t, func(t *rapid.T) {
+	testsite.Property(t, 600, func(t *rapid.T) {
 		// Lists that share most of their rules are often equivalent, which is the answer that must be earned.
 		shared := rapid.SliceOfN(rule, 0, 4).Draw(t, "shared")
 		before := slices.Concat(shared, rapid.SliceOfN(rule, 0, 1).Draw(t, "removed"))

@@ -10,6 +10,16 @@ import (
 	"geo-lsp/fixes/internal/textedit"
 )
 
+// ParseHead parses a page only as far as its <body> tag, if it has one.
+func ParseHead(name, text string) *htmldoc.Document {
+	if head, _, found := strings.Cut(text, "<body"); found {
+		if doc := htmldoc.Parse(name, head+"<body>"); doc.Body != nil {
+			return doc
+		}
+	}
+	return htmldoc.Parse(name, text)
+}
+
 // Quote returns the quote that the tags use first, or a double quote.
 func Quote(tags ...*htmldoc.Tag) string {
 	for _, tag := range tags {
@@ -30,7 +40,7 @@ func SetValue(attr *htmldoc.Attr, value string) textedit.Splice {
 	return textedit.Replace(attr.ValueSpan, html.EscapeString(value))
 }
 
-// AddLink puts a <link> at the end of the head.
+// AddLink puts a <link> into the head, among the tags that describe the page.
 func AddLink(text string, doc *htmldoc.Document, rel, href string) textedit.Splice {
 	models := slices.Concat(doc.Links, doc.Metas)
 	quote, end := Quote(models...), ">"
@@ -43,5 +53,13 @@ func AddLink(text string, doc *htmldoc.Document, rel, href string) textedit.Spli
 		}
 	}
 	tag := "<link rel=" + quote + rel + quote + " href=" + quote + html.EscapeString(href) + quote + end
-	return textedit.InsertSibling(text, doc.InsertAfter.Start, doc.InsertAfter.End, tag)
+	after := doc.InsertAfter
+	neighbours := slices.DeleteFunc(slices.Concat(models, doc.Titles), func(t *htmldoc.Tag) bool { return !t.InHead || t.InNoscript })
+	if len(neighbours) > 0 {
+		last := slices.MaxFunc(neighbours, func(a, b *htmldoc.Tag) int { return a.Span.Start - b.Span.Start })
+		if after = last.Span; last.Name == "title" {
+			after.End = last.TextSpan.End + strings.IndexByte(text[last.TextSpan.End:], '>') + 1
+		}
+	}
+	return textedit.InsertSibling(text, after.Start, after.End, tag)
 }

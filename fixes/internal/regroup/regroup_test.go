@@ -1,8 +1,6 @@
 package regroup_test
 
 import (
-	"flag"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,13 +11,8 @@ import (
 	"geo-lsp/analysis/robots"
 	"geo-lsp/fixes/internal/regroup"
 	"geo-lsp/fixes/internal/textedit"
+	"geo-lsp/internal/testsite"
 )
-
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // The command line, parsed later, may name another.
-	_ = flag.Set("rapid.checks", "2000")
-	os.Exit(m.Run())
-}
 
 func TestProofRejectsAChangeThatOthersNotice(t *testing.T) {
 	const before = "User-agent: *\nDisallow: /*.pdf$\n\nUser-agent: Otherbot\n"
@@ -43,7 +36,7 @@ func TestAnyFileCanBeRegrouped(t *testing.T) {
 		"Disallow: /", "Disallow: /*", "Disallow:", "Disallow: /admin", "Disallow: /*.pdf$", "Allow: /", "Allow: /public",
 		"Crawl-delay: 1", "Sitemap: https://example.com/sitemap.xml", "", "# note",
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	testsite.Property(t, 2000, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(lines), 0, 14).Draw(t, "lines"), rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "newline"))
 		before := robots.Parse("", text)
 		var wishes []regroup.Wish
