@@ -7,16 +7,15 @@ package editors_test
 import (
 	"bytes"
 	"context"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 
+	"geo-lsp/internal/e2e"
 	"geo-lsp/internal/testsite"
 )
 
@@ -65,14 +64,8 @@ func copySites(t *testing.T) string {
 		}
 	}
 	config := string(must(os.ReadFile("testdata/shop/geo.config.json")))
-	testsite.WriteFile(t, dir, "shop/geo.config.json", strings.ReplaceAll(config, "PORT", freePort()))
+	testsite.WriteFile(t, dir, "shop/geo.config.json", strings.ReplaceAll(config, "PORT", e2e.FreePort(t)))
 	return dir
-}
-
-func freePort() string {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	defer listener.Close()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 }
 
 // waitUntilEnded fails if a process that inherited the marker stays. Such a

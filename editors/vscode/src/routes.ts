@@ -84,7 +84,7 @@ function siteRow({ name, framework }: Site): vscode.TreeItem {
   return row;
 }
 
-// By the first word of a route's summary.
+// By the first word of a route's summary, or the second after "probably".
 const routeIcons = new Map([
   ["indexable", "eye"],
   ["noindex", "eye-closed"],
@@ -98,7 +98,7 @@ function routeRow({ path, summary, facts, location }: Route): vscode.TreeItem {
   row.description = title ? `${summary} · ${title.text}` : summary;
   // A plain string, so that a site's text is never read as Markdown.
   row.tooltip = [`${path}: ${summary}`, ...facts.map((fact) => `${fact.name}: ${fact.text}`)].join("\n");
-  row.iconPath = new vscode.ThemeIcon(routeIcons.get(/^\w*/.exec(summary)?.[0] ?? "") ?? "circle-large-outline");
+  row.iconPath = new vscode.ThemeIcon(routeIcons.get(summary.replace(/^probably /, "").replace(/ .*/, "")) ?? "circle-large-outline");
   row.command = goTo(location);
   return row;
 }

@@ -70,7 +70,7 @@ const cases: Record<string, (window: Workbench) => Promise<void>> = {
     await window.find(".monaco-diff-editor .line-delete").first().waitFor();
     await window.find(".statusbar-item", "approve the fix?").waitFor();
     assert.match(disk(prices), /noindex[^]*unsaved/);
-    assert.match(await window.answer("../gate", "Apply"), /python3 -m http\.server/);
+    assert.match(await window.answer("../gate", "Apply and run"), /python3 -m http\.server/);
 
     await window.find(".statusbar-item", "V3").waitFor();
     await window.find(".monaco-diff-editor").waitFor({ state: "hidden" });
@@ -81,11 +81,11 @@ const cases: Record<string, (window: Workbench) => Promise<void>> = {
 
   async "shows a run's evidence, and rolls it back"(window) {
     await window.command("GEO: Show a Run's Evidence");
-    await window.pick("G1");
+    await window.pick("/prices");
     await window.find(".tab.active", /Preview .*\.md/).waitFor();
 
     await window.command("GEO: Roll Back a Run");
-    await window.pick("G1");
+    await window.pick("/prices");
     await until("the noindex to come back", () => disk(prices).includes("noindex"));
     await window.command("View: Close All Editors");
   },
@@ -124,7 +124,7 @@ const cases: Record<string, (window: Workbench) => Promise<void>> = {
   async "leaves no process behind when it quits during a verification"(window) {
     rmSync(gate);
     await window.command("GEO: Fix All Safe");
-    await window.answer("../gate", "Apply");
+    await window.answer("../gate", "Apply and run");
     await until("the verify command", () => verifyCommands().length > 0);
     await code.quit();
     await until("the server and its command to end", () => servers().length + verifyCommands().length === 0);
