@@ -30,8 +30,10 @@ type hovering struct {
 	sections []string
 	// span is what the first section is about.
 	span source.Span
-	// explained holds the evidence shown so far, which is not repeated.
-	explained []string
+	// onFinding is set when the hover opens with a finding.
+	onFinding bool
+	// said holds the explanations given so far.
+	said []string
 }
 
 func (s *server) hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
@@ -43,6 +45,7 @@ func (s *server) hover(ctx context.Context, params *protocol.HoverParams) (*prot
 	for _, finding := range v.FindingsIn(v.name) {
 		if v.marked(finding.Span).Contains(h.at) {
 			h.add(finding.Span, h.finding(finding))
+			h.onFinding = true
 		}
 	}
 	h.addFacts()
@@ -62,6 +65,15 @@ func (h *hovering) add(span source.Span, section string) {
 	h.span, h.sections = cmp.Or(h.span, span), append(h.sections, section)
 }
 
+// once keeps a hover about several things from repeating an explanation.
+func (h *hovering) once(explanation string) string {
+	if slices.Contains(h.said, explanation) {
+		return ""
+	}
+	h.said = append(h.said, explanation)
+	return explanation
+}
+
 func (h *hovering) finding(finding *analysis.Finding) string {
 	heading := fmt.Sprintf("%s · %s · %s", h.bold(finding.Check.Name), finding.Check.Rule, finding.Severity)
 	var routes string
@@ -69,12 +81,12 @@ func (h *hovering) finding(finding *analysis.Finding) string {
 	if len(finding.Routes) > 1 || len(finding.Routes) == 1 && !strings.Contains(finding.Message, finding.Routes[0]) {
 		routes = fmt.Sprintf("%s %s", h.bold("Routes:"), someOf(finding.Routes, maxHoverRoutes, h.code))
 	}
-	return paragraphs(heading, h.text(finding.Message), h.advice(finding.Check.Doc.Why), routes,
+	return paragraphs(heading, sentences(h.text(sentence(finding.Message)), h.once(h.advice(finding.Check.Doc.Why))), routes,
 		h.evidence(finding.Evidence, finding.Related...), h.remedies(finding, h.plansFor(finding)))
 }
 
 func (h *hovering) evidence(evidence facts.Evidence, related ...facts.Step) string {
-	var items []string
+	var items, advice []string
 	for _, step := range slices.Concat(evidence.Steps, related) {
 		if item := strings.TrimSpace(h.linkTo(step.Span) + " " + h.text(step.Note)); item != "" && !slices.Contains(items, item) {
 			items = append(items, item)
@@ -88,15 +100,17 @@ func (h *hovering) evidence(evidence facts.Evidence, related ...facts.Step) stri
 		if where != "" {
 			where = " (" + where + ")"
 		}
-		items = append(items, fmt.Sprintf("%s %s%s. %s", h.bold("Doubt:"), h.text(strings.TrimSuffix(doubt.Text, ".")), where, h.advice(doubt.Code.Remediation())))
+		items = append(items, fmt.Sprintf("%s %s%s.", h.bold("Doubt:"), h.text(strings.TrimSuffix(doubt.Text, ".")), where))
+		advice = append(advice, h.advice(doubt.Code.Remediation()))
 	}
 	level := evidence.Provenance
-	shown := paragraphs(fmt.Sprintf("%s %s: %s.", h.bold("Provenance"), h.code(level.String()), level.Meaning()), bullets(items))
-	if slices.Contains(h.explained, shown) {
+	if h.once(level.String()+bullets(items)) == "" {
 		return ""
 	}
-	h.explained = append(h.explained, shown)
-	return shown
+	for i := range advice {
+		advice[i] = h.once(advice[i])
+	}
+	return paragraphs(h.bold("Provenance")+" "+h.code(level.String())+h.once(": "+level.Meaning()+"."), bullets(items), sentences(advice...))
 }
 
 func (h *hovering) linkTo(span source.Span) string {
@@ -124,7 +138,7 @@ func (h *hovering) remedies(finding *analysis.Finding, plans *fixes.Plans) strin
 	if len(plans.Fixes) > 0 {
 		return paragraphs(h.bold("Fixes"), bullets(items))
 	}
-	return paragraphs(fmt.Sprintf("%s (%s): %s", h.bold("Fix by hand"), finding.Check.Class, h.advice(finding.Check.Doc.Remedy)), bullets(items))
+	return paragraphs(fmt.Sprintf("%s (%s): %s", h.bold("Remedy"), finding.Check.Class, h.advice(finding.Check.Doc.Remedy)), bullets(items))
 }
 
 func (h *hovering) addSitemapEntry() {

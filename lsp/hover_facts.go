@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"unicode"
@@ -30,7 +31,10 @@ func (h *hovering) addFacts() {
 				others = append(others, use)
 			}
 		}
-		h.add(same[0].span, h.fact(same))
+		// A finding has said already that the value is missing.
+		if same[0].quoted || !h.onFinding {
+			h.add(same[0].span, h.fact(same))
+		}
 		rest = others
 	}
 	if slices.ContainsFunc(uses, func(use factUse) bool { return use.name != "lang" && use.name != "status" }) {
@@ -42,7 +46,7 @@ func (h *hovering) addFacts() {
 func (h *hovering) factsAtCursor() (uses []factUse) {
 	for _, page := range h.pagesUsing() {
 		for _, fact := range append(factsOf(page.Page), lesserFactsOf(page.Page)...) {
-			span := h.nearestStep(fact)
+			span := h.nearestStep(page.Page, fact)
 			switch {
 			case span.IsZero():
 			case len(uses) == 0 || h.closer(span, uses[0].span):
@@ -55,9 +59,9 @@ func (h *hovering) factsAtCursor() (uses []factUse) {
 	return uses
 }
 
-func (h *hovering) nearestStep(fact servedFact) (nearest source.Span) {
+func (h *hovering) nearestStep(page *facts.Page, fact servedFact) (nearest source.Span) {
 	// Every page has these two, so they are news only where something sets them.
-	if fact.name == "status" && fact.text == "200" || fact.name == "noindex" && fact.Provenance == facts.Absent {
+	if fact.name == "status" && (!fact.known || page.Status.Value == http.StatusOK) || fact.name == "noindex" && len(page.Directives.Value) == 0 {
 		return nearest
 	}
 	for _, step := range fact.Steps {

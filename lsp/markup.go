@@ -19,18 +19,27 @@ const maxValueRunes = 300
 // text makes a sentence inert. A word that could act as Markdown becomes code,
 // because editors that show Markdown's source would also show backslash escapes.
 func (m markup) text(sentence string) string {
-	words := strings.Split(oneLine(sentence), " ")
-	for i, word := range words {
-		switch {
-		case !m.markdown:
-		case i == 0 && opensBlock(word):
-			words[i] = codeSpan(word)
-		case actsAsMarkdown(word):
-			bare := strings.TrimRight(word, ".,:")
-			words[i] = codeSpan(bare) + word[len(bare):]
-		}
+	if !m.markdown {
+		return oneLine(sentence)
 	}
-	return strings.Join(words, " ")
+	var written []string
+	for words := strings.Split(oneLine(sentence), " "); len(words) > 0; {
+		run := 0
+		for run < len(words) && actsAsMarkdown(words[run]) {
+			run++
+		}
+		switch joined := strings.Join(words[:run], " "); {
+		case run > 0:
+			bare := strings.TrimRight(joined, ".,:")
+			written = append(written, codeSpan(bare)+joined[len(bare):])
+		case len(written) == 0 && opensBlock(words[0]):
+			written = append(written, codeSpan(words[0]))
+		default:
+			written = append(written, words[0])
+		}
+		words = words[max(run, 1):]
+	}
+	return strings.Join(written, " ")
 }
 
 // opensBlock reports whether a word at the start of a line would begin a list or underline a heading.

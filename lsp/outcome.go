@@ -76,4 +76,3 @@ func levelsPassed(result *verify.Result) string {
 	}
 	return strings.Join(levels, ", ")
 }
-

@@ -132,4 +132,3 @@ func (s *server) showEvidence(ctx context.Context, args *arguments) error {
 	}
 	return s.showText(ctx, "run-"+args.RunID+".md", evidence.Markdown)
 }
-
