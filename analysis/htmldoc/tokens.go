@@ -1,6 +1,7 @@
 package htmldoc
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,6 +19,8 @@ type tokens struct {
 	// start and end are the offsets of the current token.
 	start, end int
 	decoder    *encoding.Decoder
+	// scratch gathers attributes, so that the list which a tag keeps has no room to spare.
+	scratch []Attr
 }
 
 // seek starts tokenizing at an offset that lies between two tokens.
@@ -81,7 +84,7 @@ func (t *tokens) decode(stored string) string {
 
 // tag reads the current start tag's attributes with their positions, which the tokenizer does not give.
 func (t *tokens) tag(name string) *Tag {
-	tag := &Tag{Name: name, Span: t.span(t.start, t.end)}
+	tag := &Tag{Name: name, Span: t.span(t.start, t.end), Attrs: t.scratch[:0]}
 	text := t.text[:t.end-1]
 	at := until(text, t.start+1, space+"/")
 	for at = skip(text, at, space+"/"); at < len(text) && len(tag.Attrs) < maxAttrs; at = skip(text, at, space+"/") {
@@ -90,6 +93,7 @@ func (t *tokens) tag(name string) *Tag {
 			tag.Attrs = append(tag.Attrs, attr)
 		}
 	}
+	t.scratch, tag.Attrs = tag.Attrs, slices.Clone(tag.Attrs)
 	return tag
 }
 

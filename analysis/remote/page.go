@@ -3,7 +3,6 @@ package remote
 import (
 	"context"
 	"net/http"
-	"path"
 	"slices"
 	"strings"
 
@@ -67,20 +66,18 @@ func (c *crawl) noEvidence(urlPath string, answer *response) *facts.Doubt {
 // getPage also returns the path that the document was served under.
 func (c *crawl) getPage(ctx context.Context, urlPath string) (*response, string) {
 	answer := c.client.get(ctx, urlPath, maxPageBytes, true)
-	if !c.CleanURLs || strings.HasSuffix(urlPath, "/") || strings.Contains(urlPath, "?") || path.Ext(urlPath) == ".html" {
+	if !c.CleanURLs || strings.HasSuffix(urlPath, "/") || strings.Contains(urlPath, "?") || strings.HasSuffix(urlPath, ".html") {
 		return answer, urlPath
 	}
-	var spellings []string
-	if answer.status == http.StatusNotFound {
-		spellings = []string{urlPath + ".html", urlPath + "/"}
-	} else if location, _ := c.own(facts.Text(answer.header.Get("Location")), urlPath); answer.redirects() && key(location) == key(urlPath+"/") {
-		spellings = []string{urlPath + ".html", urlPath + "/"}
+	location, _ := c.own(facts.Text(answer.header.Get("Location")), urlPath)
+	if toFolder := answer.redirects() && key(location) == key(urlPath+"/"); !toFolder && answer.status != http.StatusNotFound {
+		return answer, urlPath
 	}
-	for _, spelling := range spellings {
-		if c.mayNotFetch(spelling) != nil {
-			continue
+	for _, spelling := range []string{urlPath + ".html", urlPath + "/"} {
+		if why := c.mayNotFetch(spelling); why != nil {
+			return &response{failure: why}, spelling
 		}
-		if other := c.client.get(ctx, spelling, maxPageBytes, true); other.status == http.StatusOK {
+		if other := c.client.get(ctx, spelling, maxPageBytes, true); other.status != http.StatusNotFound && !other.redirects() {
 			return other, spelling
 		}
 	}

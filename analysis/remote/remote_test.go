@@ -210,7 +210,7 @@ func TestObserve(t *testing.T) {
 			"Link", `</a.css>; rel=preload, <https://a.test/target>; rel="canonical"`, "X-Robots-Tag", "bingbot: noindex"),
 		"/docs": redirect("/docs/"), "/docs/": page("next"),
 		"/streamed": answer(http.StatusOK, "<html><body><script>self.__next_f=[]</script><link rel=canonical href=/streamed>"),
-		"/target":   page(), "/broken": answer(http.StatusInternalServerError, ""),
+		"/target":   page(), "/broken.html": answer(http.StatusInternalServerError, ""),
 	})
 	paths := []string{"/about", "/broken", "/docs", "/streamed"}
 	site, err := Observe(t.Context(), s.URL, Options{Origin: "https://a.test", Paths: paths, CleanURLs: true})

@@ -102,13 +102,13 @@ func Matches(pattern, path string) bool {
 }
 
 // NormalizePath spells a URL path as patterns are spelt, with "*" and "$" escaped.
-func NormalizePath(path string) string { return normalize(path, "*$") }
+func NormalizePath(path string) string { return normalize(path, true) }
 
 func normalizePattern(value string) string {
 	value, anchored := strings.CutSuffix(value, "$")
 	parts := strings.Split(value, facts.Hole)
 	for i, part := range parts {
-		parts[i] = normalize(part, "$")
+		parts[i] = normalize(part, false)
 	}
 	if value = strings.Join(parts, facts.Hole); anchored {
 		return value + "$"
@@ -117,12 +117,20 @@ func normalizePattern(value string) string {
 }
 
 // normalize escapes special and non-ASCII bytes, decodes escapes of unreserved ones, and upper-cases the rest.
-func normalize(text, special string) string {
+func normalize(text string, escapeStar bool) string {
+	needsEscape := func(c byte) bool { return c <= ' ' || c > '~' || c == '%' || c == '$' || c == '*' && escapeStar }
+	plain := 0
+	for plain < len(text) && !needsEscape(text[plain]) {
+		plain++
+	}
+	if plain == len(text) {
+		return text
+	}
 	var out strings.Builder
 	out.Grow(len(text))
 	for i := 0; i < len(text); i++ {
 		c := text[i]
-		escape := c <= ' ' || c > '~' || c == '%' || strings.IndexByte(special, c) >= 0
+		escape := needsEscape(c)
 		if c == '%' && i+2 < len(text) {
 			if decoded, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
 				c, i = byte(decoded), i+2

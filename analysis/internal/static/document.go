@@ -44,9 +44,15 @@ var documents = index.NewQuery(func(v *index.View, name string) *document {
 	front := markup.FrontMatter(file.Text)
 	forwards := markup.Forward(d.Doc) != nil || signs&navigates != 0 && isStub(file, d)
 	elsewhere := strings.Contains(front, "\npermalink:") || strings.Contains(front, "\npublished: false")
-	d.page = file.Err != nil || !forwards && !elsewhere && (front != "" || !d.Doc.IsFragment())
+	d.page = file.Err != nil || !forwards && !elsewhere && (front != "" || !d.Doc.IsFragment() && !isOpeningHalf(file))
 	return d
 })
+
+// isOpeningHalf recognises the start of a document that a script or a server joins to a body.
+func isOpeningHalf(file *source.File) bool {
+	name := strings.ToLower(path.Base(file.Path))
+	return strings.Contains(name, "header.") && !strings.Contains(strings.ToLower(file.Text), "</html>")
+}
 
 // isStub reports whether a file is too slight to be anything but a way to another page.
 func isStub(file *source.File, d *document) bool {
@@ -121,7 +127,7 @@ func isUtilityPage(name string) bool {
 	if token, found := strings.CutPrefix(stem, "google"); found && len(token) >= 8 && strings.Trim(token, "0123456789abcdef") == "" {
 		return true
 	}
-	return name[0] == '_' || name[0] == '.' || slices.Contains([]string{"not-found", "not_found", "offline", "head", "header", "footer"}, stem) ||
+	return name[0] == '_' || name[0] == '.' || slices.Contains([]string{"not-found", "not_found", "offline"}, stem) ||
 		slices.ContainsFunc([]string{"yandex_", "baidu_verify_", "pinterest-", "zen_", "naver", "seznam-wmt-"}, func(prefix string) bool {
 			token, found := strings.CutPrefix(stem, prefix)
 			return found && strings.ContainsAny(token, "0123456789")

@@ -53,6 +53,8 @@ PAGE
 PAGE
 -- partials/shell.html --
 PAGE
+-- site-header.html --
+PAGE
 -- nav.html --
 <nav><a href=/>Home</a></nav>
 -- blog/moved.html --
