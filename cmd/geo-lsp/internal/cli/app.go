@@ -12,6 +12,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +23,9 @@ import (
 
 // jsonVersion is the "version" of every JSON report.
 const jsonVersion = report.Version
+
+// cleanupTime is how long after a signal further ones are ignored.
+const cleanupTime = 15 * time.Second
 
 // app is one run of the program.
 type app struct {
@@ -50,6 +54,8 @@ func register(build func(*app) *cobra.Command) { commands = append(commands, bui
 func Run(version string, args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// If that work hangs, a later signal must still be able to end the program.
+	context.AfterFunc(ctx, func() { time.AfterFunc(cleanupTime, stop) })
 	a := &app{
 		version: version,
 		stdin:   os.Stdin, stdout: os.Stdout, stderr: os.Stderr,

@@ -17,8 +17,8 @@ import (
 
 func init() { register(newCheckCommand) }
 
-const checkHelp = `Finds the faults of every site in a folder, from source alone. Given a URL, it scans
-that running site instead; given both a folder and --url, it compares the two.
+const checkHelp = `Finds the faults of every site in a folder, from source alone. Given a URL, it
+scans that running site instead; given a folder and --url, it compares the two.
 
 It exits 1 if a finding is at or above --fail-on.`
 

@@ -127,7 +127,7 @@ func (c *initCommand) reportSetups(setups []*setup) error {
 			printSiteHeading(page, s)
 		}
 		for _, d := range s.decided {
-			page.Line("  ", page.Green("set "), style.Clean(strings.Join(d.keys, ".")), " to ", wordValue(d.value))
+			page.Prose(page.Green("  set "), 6, strings.Join(d.keys, ".")+" to "+wordValue(d.value), style.Plain)
 		}
 		for _, setting := range s.open {
 			printSetting(page, s, setting)

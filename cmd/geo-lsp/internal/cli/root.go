@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-const rootHelp = `geo-lsp reads a site's source, predicts what search and AI crawlers will be served,
-shows the faults and offers fixes that it verifies.
+const rootHelp = `geo-lsp reads a site's source, predicts what search and AI crawlers will be
+served, shows the faults and offers fixes that it verifies.
 
 With no command, or with --stdio, it is a language server on stdin and stdout.`
 
@@ -36,6 +36,7 @@ func (a *app) newRoot() *cobra.Command {
 		root.AddCommand(build(a))
 	}
 	a.addLanguageServer(root)
+	root.SetHelpFunc(a.printHelp)
 	a.noteStart(root)
 	return root
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
+	"io"
 	"os"
 	"slices"
 
@@ -98,7 +100,7 @@ func (b *Baseline) stale(findings []*analysis.Finding) (count int) {
 
 // ReadBaseline reads a file that Write made.
 func ReadBaseline(name string) (*Baseline, error) {
-	data, err := os.ReadFile(name)
+	data, err := readBounded(name)
 	if err != nil {
 		return nil, reason.Errorf(reason.BaselineInvalid, "the baseline cannot be read: %v", err)
 	}
@@ -117,6 +119,21 @@ func ReadBaseline(name string) (*Baseline, error) {
 		return nil, reason.Errorf(reason.BaselineInvalid, "%s is not a baseline that --write-baseline made", name)
 	}
 	return indexBaseline(file.Findings), nil
+}
+
+// readBounded reads a file or a pipe, such as the <(git show ...) of a shell.
+func readBounded(name string) ([]byte, error) {
+	const limit = 64 << 20
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if len(data) > limit {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, limit>>20)
+	}
+	return data, err
 }
 
 // Write stores the baseline. It replaces an older baseline, but no other file.

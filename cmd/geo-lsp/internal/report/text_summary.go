@@ -197,17 +197,17 @@ func (r *textReport) nextSteps() []nextStep {
 		}
 	}
 	if len(fixIDs) > 0 {
-		add("preview "+style.Count(len(fixIDs), "fix")+"; nothing is written", "fix")
+		add("preview "+style.Count(len(fixIDs), "fix"), "fix")
 	}
 	if slices.ContainsFunc(r.snap.Sites, lacksOrigin) && len(r.Findings)+len(r.NotEvaluated) > 0 {
-		add("declare the origin, which most fixes need", "init")
+		add("declare what fixes need", "init")
 	}
 	if groups := r.groups(); len(groups) > 0 {
 		add("why it hurts, with an example", "explain", groups[0][0].Check)
 	}
 	worst := r.worstFirst()
 	if i := slices.IndexFunc(worst, func(f Finding) bool { return len(f.fixes) == 0 }); i >= 0 && r.Sites[0].Framework != facts.Observed {
-		add("hand it to a person or an agent", "contract", worst[i].ID)
+		add("brief a person or an agent", "contract", worst[i].ID)
 	}
 	return steps
 }
@@ -222,13 +222,18 @@ func (r *textReport) printNextSteps() {
 		return
 	}
 	r.heading("Next")
-	// A command stays on one line, and its purpose is a comment, so that the line can be pasted whole.
-	const longestPurpose = 50
-	width := 0
+	// A command stays on one line, and its purpose is a comment, so that either can be pasted.
+	commandWidth, purposeWidth := 0, 0
 	for _, step := range steps {
-		width = max(width, min(style.Width(step.command), r.page.Columns-longestPurpose))
+		commandWidth, purposeWidth = max(commandWidth, style.Width(step.command)), max(purposeWidth, len(step.purpose))
 	}
 	for _, step := range steps {
-		r.page.Line("  ", r.page.Cyan(style.Pad(step.command, width)), r.page.Dim("  # "+step.purpose))
+		comment := r.page.Dim("  # " + step.purpose)
+		if commandWidth+purposeWidth+6 <= r.page.Columns {
+			r.page.Line("  ", r.page.Cyan(style.Pad(step.command, commandWidth)), comment)
+		} else {
+			r.page.Line(comment)
+			r.page.Line("  ", r.page.Cyan(step.command))
+		}
 	}
 }
