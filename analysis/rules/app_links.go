@@ -82,6 +82,9 @@ var appLinksInvalid = &Check{
 		case !file.Body.Known:
 			return unknown(file.Body.Evidence, file.Path)
 		}
+		if results := tooDeep(file.Body.Value, file.Body.Cause(), file.Path); results != nil {
+			return results
+		}
 		if fault := faultOf([]byte(strings.TrimPrefix(string(file.Body.Value), source.BOM))); fault != "" {
 			return report(file.Body.Evidence, fault)
 		}

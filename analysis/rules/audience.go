@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"net/http"
 	"path"
 	"slices"
@@ -20,6 +21,12 @@ func Public(cfg *config.Config, robots *Access, page *facts.Page) bool {
 	spellings := []string{page.Path, strings.TrimSuffix(page.Path, "/") + "/"}
 	if name := path.Base(page.File); path.Ext(name) == ".html" {
 		spellings = append(spellings, path.Join(path.Dir(servedAt(page)), name))
+	}
+	// The default language is often served without its prefix, and that is the path which a rule names.
+	if page.Locale != "" {
+		for _, spelling := range spellings {
+			spellings = append(spellings, cmp.Or(strings.Replace(spelling, "/["+page.Locale+"]", "", 1), "/"))
+		}
 	}
 	return !slices.ContainsFunc(spellings, func(p string) bool { return !judged(cfg, p) || robots.Disallowed(p) })
 }

@@ -64,7 +64,7 @@ func defers(site Site, page *facts.Page) bool {
 		return false
 	}
 	named := canonicalOf(site, page).Path
-	return named != "" && !samePage(named, page.Path) && addressDoubt(site, named) == nil
+	return named != "" && !samePage(named, page.Path) && site.Facts().AddressDoubt == nil
 }
 
 // canonicalCause is shared by the routes whose canonicals come from one line, as './' in a layout does.
@@ -133,7 +133,7 @@ var canonicalBadTarget = &Check{
 		case mayLieElsewhere(site, page, address):
 			return needsOrigin(evidence)
 		}
-		if doubt := addressDoubt(site, address.Path); doubt != nil {
+		if doubt := site.Facts().AddressDoubt; doubt != nil {
 			return unknown(facts.Because(*doubt))
 		}
 		target := site.Target(address.Path)
@@ -194,7 +194,7 @@ func mayLieElsewhere(site Site, page *facts.Page, address Address) bool {
 
 // usualOrigin is the origin of the sitemap's first entry, or else of the home page's canonical. It serves only to stay quiet.
 var usualOrigin = deriveStable(func(site Site, _ string) string {
-	return cmp.Or(listing(site).first.Origin, canonicalAt.get(site, home(site.Facts())).Origin)
+	return cmp.Or(listing(site).origin, canonicalOf(site, site.Page(home(site.Facts()))).Origin)
 })
 
 var canonicalMultiple = &Check{
@@ -214,8 +214,13 @@ var canonicalMultiple = &Check{
 			case address.Path == "" || other.Path == "":
 				results = append(results, unknown(evidence)...)
 			case address.Path != other.Path || address.Origin != other.Origin && address.Origin != "" && other.Origin != "":
+				blamed := rival
+				// A layout's canonical serves many pages, so the page's own is the likelier mistake.
+				if inLayout(page, rival.Cause()) && !inLayout(page, page.Canonical.Cause()) {
+					blamed = page.Canonical
+				}
 				results = append(results, fail(failure{
-					evidence: evidence, value: rival.Value.String(),
+					evidence: blamed.And(evidence), value: blamed.Value.String(),
 					message: saysOfCanonical(page, "but a second one names %s", rival.Value),
 				})...)
 			}

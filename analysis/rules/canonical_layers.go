@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/source"
 )
 
 var canonicalInherited = &Check{
@@ -29,10 +30,10 @@ var canonicalInherited = &Check{
 		key := inheritanceKey(site, page)
 		named := canonicalOf(site, page).Path
 		switch {
+		case canonical.Present && named == "" && varies(canonical.Evidence) && (key != "" || inLayout(page, canonical.Cause())):
+			return unknown(canonical.Evidence)
 		case key == "" || named != "" && samePage(named, page.Path):
 			return pass(canonical.Evidence)
-		case named == "" && varies(canonical.Evidence):
-			return unknown(canonical.Evidence)
 		case page.Composition == nil && site.Count(key) < 2:
 			// Seen from outside, a lone page that names the home page may be an alias of it.
 			return nil
@@ -57,6 +58,13 @@ func inheritanceKey(site Site, page *facts.Page) string {
 		return ""
 	}
 	return "inherits:" + string(page.Canonical.Value)
+}
+
+// inLayout reports whether a place lies in one of the page's layouts.
+func inLayout(page *facts.Page, span source.Span) bool {
+	return page.Composition != nil && slices.ContainsFunc(page.Composition.Layers, func(layer facts.Layer) bool {
+		return layer.Layout && layer.File == span.File
+	})
 }
 
 // ownsLayout reports whether the page has the same URL as the layout that gives it its canonical.

@@ -63,7 +63,7 @@ func judgeAlternate(site Site, link facts.Alternate, own, baseMissing bool) []Re
 	case address.Relative && !baseMissing:
 		return report(link.URL.String(), says("The hreflang link for %s needs an absolute URL, but has %s", facts.Text(link.Lang), quoted(link.URL)))
 	case own && !address.Relative && address.Path != "" && !address.foreign(site.Config()) &&
-		addressDoubt(site, address.Path) == nil && site.Target(address.Path).gone():
+		site.Facts().AddressDoubt == nil && site.Target(address.Path).gone():
 		link.Evidence = link.And(site.Page(address.Path).Status.Evidence)
 		return report(link.URL.String(), says("The hreflang link for %s names %s, which %s", facts.Text(link.Lang), link.URL, unfit(site.Target(address.Path))))
 	}
@@ -158,6 +158,9 @@ var hreflangNoReturn = &Check{
 }
 
 func judgeReturns(site Site, from string, links []facts.Alternate) (results []Result) {
+	if doubt := site.Facts().AddressDoubt; doubt != nil {
+		return unknown(facts.Because(*doubt))
+	}
 	for _, link := range links {
 		address := locate(site.Facts(), link.URL, link.Evidence, from)
 		switch {
@@ -166,9 +169,6 @@ func judgeReturns(site Site, from string, links []facts.Alternate) (results []Re
 			continue
 		case address.Path == "":
 			results = append(results, unknown(link.Evidence)...)
-			continue
-		case addressDoubt(site, address.Path) != nil:
-			results = append(results, unknown(facts.Because(*addressDoubt(site, address.Path)))...)
 			continue
 		case samePage(address.Path, from) || unfit(site.Target(address.Path)) != "":
 			continue

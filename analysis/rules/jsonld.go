@@ -1,10 +1,15 @@
 package rules
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/internal/jsonc"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/source"
 )
 
 const structuredDataGuide = googleSearch + "appearance/structured-data/intro-structured-data"
@@ -15,12 +20,26 @@ func onJSONLD(check func(Site, *facts.Page, []facts.JSONLD) []Result) func(Site,
 		blocks := site.Content(page.Path).JSONLD
 		switch {
 		case len(blocks.Value) > 0:
+			for _, block := range blocks.Value {
+				if results := tooDeep(block.Text, block.Cause()); results != nil {
+					return results
+				}
+			}
 			return check(site, page, blocks.Value)
 		case !blocks.Known && unread(blocks.Evidence):
 			return unknown(blocks.Evidence)
 		}
 		return nil
 	})
+}
+
+// tooDeep gives the verdict on JSON that nests past the limit, and nil for any other.
+func tooDeep(text facts.Text, span source.Span, routes ...string) []Result {
+	if !jsonc.NestsTooDeep(string(text)) {
+		return nil
+	}
+	clause := fmt.Sprintf("JSON in %s nests deeper than the limit of %d levels", cmp.Or(span.File, "the response"), source.MaxNesting)
+	return unknown(facts.Because(facts.Doubt{Code: reason.NestingTooDeep, Text: clause, Span: span}), routes...)
 }
 
 var jsonldSyntax = &Check{

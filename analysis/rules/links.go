@@ -33,7 +33,7 @@ var linkBroken = &Check{
 
 // judgeLink gives no result for a link that works.
 func judgeLink(site Site, path string, link facts.Link, evidence facts.Evidence) []Result {
-	if doubt := addressDoubt(site, path); doubt != nil {
+	if doubt := site.Facts().AddressDoubt; doubt != nil {
 		return unknown(facts.Because(*doubt))
 	}
 	target := site.Target(path)

@@ -13,8 +13,7 @@ type Listing struct {
 	// Evidence starts at the first sitemap of pages, and holds the reasons why the list is not Complete.
 	facts.Evidence
 
-	// first is the address of the first entry whose path is known.
-	first   Address
+	origin  string
 	entries map[string]*facts.SitemapEntry
 }
 
@@ -43,9 +42,9 @@ func ReadListing(site *facts.Site, sitemaps *facts.Sitemaps) *Listing {
 
 func (l *Listing) add(site *facts.Site, entry *facts.SitemapEntry) {
 	address := locate(site, entry.URL, entry.Evidence, "/")
+	l.origin = cmp.Or(l.origin, address.Origin)
 	switch {
 	case address.Path != "":
-		l.first = cmp.Or(l.first, address)
 		l.entries[RouteKey(address.Path)] = entry
 	case l.Complete:
 		l.Complete = false
@@ -72,7 +71,7 @@ func onListed(check func(site Site, entry *facts.SitemapEntry, page *facts.Page)
 		case site.Config().Excludes(address.Path):
 			return nil
 		}
-		if doubt := addressDoubt(site, address.Path); doubt != nil {
+		if doubt := site.Facts().AddressDoubt; doubt != nil {
 			return unknown(facts.Because(*doubt), address.Path)
 		}
 		page := site.Page(address.Path)

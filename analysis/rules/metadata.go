@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -74,7 +75,7 @@ func titleKey(site Site, page *facts.Page) string {
 	if !page.Title.Known || title == "" || defers(site, page) {
 		return ""
 	}
-	return "title:" + strings.ToLower(string(page.Lang.Value)) + ":" + title
+	return "title:" + strings.ToLower(cmp.Or(string(page.Lang.Value), site.Config().Site.Language)) + ":" + title
 }
 
 var titleRepeatsBrand = &Check{

@@ -95,3 +95,9 @@ func TestOversizedRobotsTxt(t *testing.T) {
 		t.Error(cmp.Diff(want, got))
 	}
 }
+
+func TestJSONPastTheNestingLimitIsNotEvaluated(t *testing.T) {
+	files := base(t, "static")
+	files["about.html"] += `<script type="application/ld+json">` + strings.Repeat("[", 501) + "</script>"
+	verifyVerdict(t, scan(t, files).Sites[0], []string{"not_evaluated", "jsonld-syntax", "/about", "nesting_too_deep"})
+}

@@ -29,7 +29,8 @@ var clientOnlyContent = &Check{
 	}),
 }
 
-const streamedPages = "pages:streamed"
+// streamedPages counts all such pages, and with a file name after it those that one function serves.
+const streamedPages = "pages:streamed:"
 
 var metadataStreamed = &Check{
 	Name: "metadata-streamed", Severity: Info, Class: Contextual, Type: Delegated,
@@ -40,12 +41,12 @@ var metadataStreamed = &Check{
 		Remedy: "Prerender the page, or add the crawlers to `htmlLimitedBots` in next.config.",
 		Source: nextMetadata,
 	},
-	Tally: tallyPublic(func(_ Site, page *facts.Page) string {
-		if page.Composition != nil && page.Composition.Streamed != nil {
-			return streamedPages
+	Tally: func(site Site, page *facts.Page) []string {
+		if page.Composition == nil || page.Composition.Streamed == nil || !public(site, page) {
+			return nil
 		}
-		return ""
-	}),
+		return []string{streamedPages, streamedPages + page.Composition.Streamed.Span.File}
+	},
 	OnPage: onPublic(func(site Site, page *facts.Page) []Result {
 		if page.Composition == nil || site.Config().Policy.AISearchCrawlers == config.Block {
 			return nil
@@ -54,13 +55,14 @@ var metadataStreamed = &Check{
 		if streamed == nil {
 			return pass(facts.At(facts.File, page.Anchor, "page"))
 		}
+		const fault = "metadata for each request, so AI crawlers may receive it in <body>"
 		f := failure{
 			evidence: facts.At(facts.File, streamed.Span, streamed.Note), cause: "streamed",
-			message: saysOf("computes its", "compute their", "metadata for each request, so AI crawlers may receive it in <body>"),
+			message: saysOf("computes its", "compute their", fault),
 		}
-		// One setting mends them all.
-		if site.Count(streamedPages) >= Many {
+		if site.Count(streamedPages) >= Many && site.Count(streamedPages+streamed.Span.File) < Many {
 			f = atRootLayout(page, f)
+			f.message = saysOf("computes its", "compute their", fault+"; htmlLimitedBots in next.config settles it for all")
 		}
 		return fail(f)
 	}),

@@ -96,7 +96,7 @@ var sitemapRedirects = &Check{
 		Source: sitemapGuide,
 	},
 	OnSite: wholeList,
-	OnEntry: onListed(func(_ Site, entry *facts.SitemapEntry, page *facts.Page) []Result {
+	OnEntry: onListed(func(site Site, entry *facts.SitemapEntry, page *facts.Page) []Result {
 		evidence := entry.And(page.Status.Evidence)
 		switch {
 		case !page.Status.Known:
@@ -108,8 +108,12 @@ var sitemapRedirects = &Check{
 			evidence: evidence, value: string(entry.URL),
 			message: says("The sitemap lists %s, which %s", entry.URL, redirects(page.Location)),
 		}
-		// Entries that one expression computes get their slashes from it.
-		if entry.Item.IsZero() && strings.TrimSuffix(string(page.Location), "/") == strings.TrimSuffix(page.Path, "/") {
+		switch next := site.Facts().Next; {
+		case next != nil && next.MiddlewareFile != "" && page.Status.Cause().File == next.MiddlewareFile:
+			f.evidence, f.cause, f.related = page.Status.Evidence, "middleware", entryStep(entry)
+			f.message = saysOf("is", "are", "in the sitemap, but for a visitor with no session this middleware %s", redirects(page.Location))
+		case entry.Item.IsZero() && strings.TrimSuffix(string(page.Location), "/") == strings.TrimSuffix(page.Path, "/"):
+			// Entries that one expression computes get their slashes from it.
 			f.cause = "trailing slash"
 			f.message = saysOf("is", "are", "in the sitemap, but redirected over the trailing slash")
 		}
@@ -134,7 +138,7 @@ var sitemapOmitsRoute = &Check{
 		if entry := list.Entry(page.Path); entry != nil {
 			return pass(entry.Evidence)
 		}
-		switch doubt := addressDoubt(site, list.first.Path); {
+		switch doubt := site.Facts().AddressDoubt; {
 		case !list.Complete:
 			return unknown(list.Evidence)
 		case doubt != nil:

@@ -33,15 +33,13 @@ var sitemapMissing = &Check{
 		case !files.Known:
 			return unknown(files.Evidence)
 		}
-		rules := access(site)
-		if len(rules.File.Sitemaps) > 0 {
+		f := failure{evidence: movedTo(site.Facts().Anchor, "the site", files.Evidence), cause: "missing", message: says("The site has no sitemap")}
+		if rules := access(site); len(rules.File.Sitemaps) > 0 {
 			line := rules.File.Sitemaps[0]
-			return fail(failure{
-				evidence: files.And(rules.at(line)), cause: "missing",
-				message: says("The site has no sitemap, although robots.txt names %s", facts.Text(line.Value.Text)),
-			})
+			f.related = []facts.Step{{Span: rules.at(line).Cause(), Note: "named here"}}
+			f.message = says("The site has no sitemap, although robots.txt names %s", facts.Text(line.Value.Text))
 		}
-		return fail(worthOpening(site, failure{evidence: files.Evidence, cause: "missing", message: says("The site has no sitemap")}))
+		return fail(worthOpening(site, f))
 	},
 }
 
@@ -101,14 +99,15 @@ var sitemapNotInRobots = &Check{
 		if len(files) == 0 || closed(site) || len(served.Unserved) > 0 && !served.Body.Present {
 			return nil
 		}
+		if doubt := site.Facts().AddressDoubt; doubt != nil && doubt.Code == reason.UnderSubpath {
+			// The robots.txt that counts belongs to the host, not to this site.
+			return unknown(facts.Because(*doubt))
+		}
 		named := map[string]bool{}
 		for _, line := range rules.File.Sitemaps {
 			address := Locate(site.Facts(), facts.Text(line.Value.Text), "/")
 			if address.Path == "" || placeholder(line.Value.Text) {
 				return unknown(rules.at(line))
-			}
-			if doubt := addressDoubt(site, address.Path); doubt != nil && doubt.Code == reason.ServedInSubfolder {
-				return unknown(facts.Because(*doubt))
 			}
 			named[address.Path] = named[address.Path] || !address.foreign(site.Config())
 		}
