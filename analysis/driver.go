@@ -33,9 +33,11 @@ type driver struct {
 	tally    index.Query[[]string]
 	judge    index.Query[*report]
 
-	tallies tallies
-	ledger  *ledger
-	// routes, sitemaps and units are the subjects that the ledger has taken in, or will with the stale ones.
+	// tallies holds the keys that checks count; recounted tells their readers.
+	tallies   relation
+	recounted index.Signal
+	ledger    *ledger
+	// routes, sitemaps and entries are the subjects that the ledger has taken in, or will with the stale ones.
 	routes   []string
 	sitemaps *facts.Sitemaps
 	entries  []string
@@ -70,7 +72,7 @@ func entryOf(sitemaps *facts.Sitemaps, unit string) (*facts.Sitemap, *facts.Site
 func newDriver(e *engine, adapter facts.Adapter, cfg *config.Config, root, today string) *driver {
 	d := &driver{
 		index: e.index, adapter: adapter, config: cfg, root: root, today: today, focus: e.focus,
-		facts: newFactQueries(adapter, root), tallies: newTallies(),
+		facts: newFactQueries(adapter, root), tallies: newRelation(), recounted: index.NewSignal(),
 	}
 	d.comments = index.NewQuery(readIgnoreComments).StopAtEqual(slices.Equal)
 	d.tally = index.NewQuery(d.tallyRoute).Watched()
@@ -159,10 +161,17 @@ func (d *driver) updateTallies(ctx context.Context) error {
 		return err
 	}
 	for i, route := range d.staleTallies {
-		d.tallies.set(d.index, route, keys[i])
+		d.recount(route, keys[i])
 	}
 	d.staleTallies = nil
 	return d.index.Settle(ctx)
+}
+
+// recount disturbs a key's readers only while the count is low enough for them to see it change.
+func (d *driver) recount(route string, keys []string) {
+	added, removed := d.tallies.set(route, keys)
+	d.index.Touch(d.recounted, slices.DeleteFunc(added, func(key string) bool { return len(d.tallies.routes[key]) > rules.Many })...)
+	d.index.Touch(d.recounted, slices.DeleteFunc(removed, func(key string) bool { return len(d.tallies.routes[key]) >= rules.Many })...)
 }
 
 func (d *driver) updateUnits(ctx context.Context) error {

@@ -84,9 +84,8 @@ func (e *engine) findSites(ctx context.Context) error {
 		}
 		e.drivers, e.revision = nil, nil
 		for _, site := range found.Sites {
-			if newAdapter, ok := adapters[site.Framework]; ok {
-				e.drivers = append(e.drivers, newDriver(e, newAdapter(site.Root, site.Config), site.Config, site.Root, today))
-			}
+			adapter := adapters[site.Framework](site.Root, site.Config)
+			e.drivers = append(e.drivers, newDriver(e, adapter, site.Config, site.Root, today))
 		}
 	}
 	e.found, e.today = found, today

@@ -3,6 +3,7 @@ package analysis
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	iradix "github.com/hashicorp/go-immutable-radix/v2"
 
@@ -12,8 +13,10 @@ import (
 // books is a site's outcome in persistent maps: a copy costs nothing and never changes.
 type books struct {
 	// reports is keyed by unit, and findings by groupKey.
-	reports               *iradix.Tree[*report]
-	findings              *iradix.Tree[*Finding]
+	reports  *iradix.Tree[*report]
+	findings *iradix.Tree[*Finding]
+	// users lists the routes that use each file.
+	users                 *iradix.Tree[[]string]
 	applicable, evaluated int
 }
 
@@ -27,6 +30,9 @@ type ledger struct {
 	groups  map[string]*group
 	// stale holds the keys of groups changed since the last commit.
 	stale map[string]bool
+	// usage pairs routes with their files; staleUsers holds the files whose routes changed since the last commit.
+	usage      relation
+	staleUsers []string
 
 	// These count the units that mention each item.
 	problems multiset[Problem]
@@ -46,8 +52,8 @@ func (m multiset[T]) add(items []T, times int) {
 
 func newLedger(root string, cfg *config.Config) *ledger {
 	l := &ledger{
-		books: books{reports: iradix.New[*report](), findings: iradix.New[*Finding]()},
-		root:  root, config: cfg, groups: map[string]*group{}, stale: map[string]bool{},
+		books: books{reports: iradix.New[*report](), findings: iradix.New[*Finding](), users: iradix.New[[]string]()},
+		root:  root, config: cfg, groups: map[string]*group{}, stale: map[string]bool{}, usage: newRelation(),
 		problems: multiset[Problem]{}, comments: multiset[ignoreComment]{}, needed: multiset[suppressionID]{},
 	}
 	l.pending = l.reports.Txn()
@@ -74,6 +80,7 @@ func (l *ledger) set(unit string, fresh *report) {
 		old, _ = l.pending.Insert([]byte(unit), fresh)
 	}
 	shares := map[string][]*failure{}
+	var files []string
 	if old != nil {
 		l.count(old, -1)
 		for _, f := range old.failures {
@@ -81,6 +88,7 @@ func (l *ledger) set(unit string, fresh *report) {
 		}
 	}
 	if fresh != nil {
+		files = fresh.files
 		l.count(fresh, 1)
 		for _, f := range fresh.failures {
 			key := groupKey(f)
@@ -94,6 +102,10 @@ func (l *ledger) set(unit string, fresh *report) {
 		if l.groups[key].set(unit, share) {
 			l.stale[key] = true
 		}
+	}
+	if route, ok := strings.CutPrefix(unit, pagePrefix); ok {
+		added, removed := l.usage.set(route, files)
+		l.staleUsers = append(append(l.staleUsers, added...), removed...)
 	}
 }
 
@@ -109,6 +121,7 @@ func (l *ledger) count(r *report, times int) {
 func (l *ledger) commit() (files []string) {
 	l.reports = l.pending.Commit()
 	l.pending = l.reports.Txn()
+	l.commitUsers()
 	findings := l.findings.Txn()
 	for _, key := range slices.Sorted(maps.Keys(l.stale)) {
 		var finding *Finding
@@ -125,4 +138,16 @@ func (l *ledger) commit() (files []string) {
 	}
 	l.findings, l.stale = findings.Commit(), map[string]bool{}
 	return slices.Compact(files)
+}
+
+func (l *ledger) commitUsers() {
+	users := l.users.Txn()
+	for _, file := range sortedSet(l.staleUsers) {
+		if routes := l.usage.routes[file]; len(routes) > 0 {
+			users.Insert([]byte(file), slices.Clone(routes))
+		} else {
+			users.Delete([]byte(file))
+		}
+	}
+	l.users, l.staleUsers = users.Commit(), nil
 }

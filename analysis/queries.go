@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"reflect"
-	"slices"
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/index"
@@ -115,9 +114,4 @@ func describeSubject(path string) string {
 		return "the site"
 	}
 	return path
-}
-
-// sameList reports whether two lists are equal, at no cost when they are one and the same.
-func sameList(a, b []string) bool {
-	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0] || slices.Equal(a, b))
 }

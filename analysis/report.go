@@ -99,6 +99,22 @@ func (j *judging) judgePage(route string) {
 	}
 }
 
+// filesOf lists, sorted, the files that have a part in a page's facts.
+func filesOf(page *facts.Page) []string {
+	files := []string{page.File}
+	if page.Composition != nil {
+		for _, layer := range page.Composition.Layers {
+			files = append(files, layer.File)
+		}
+	}
+	for _, evidence := range page.Evidence() {
+		for _, step := range evidence.Steps {
+			files = append(files, step.Span.File)
+		}
+	}
+	return slices.Clone(slices.DeleteFunc(sortedSet(files), func(file string) bool { return file == "" }))
+}
+
 // tallyRoute returns the sorted keys that a route counts for. A check whose
 // tally panics counts the route under crashKey instead, and then judges nothing.
 func (d *driver) tallyRoute(v *index.View, route string) []string {

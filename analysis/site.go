@@ -11,7 +11,6 @@ import (
 	"geo-lsp/analysis/index"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/rules"
-	"geo-lsp/analysis/source"
 )
 
 // Site is one site of a snapshot: its facts and what the checks make of them.
@@ -59,11 +58,10 @@ func lookUp[V any](s *Site, query index.Query[V], key string) (value V) {
 
 // PagesUsing returns, by path, the pages whose facts or layers involve the file.
 func (s *Site) PagesUsing(file string) []*facts.Page {
-	var pages []*facts.Page
-	for judged := range s.allReports() {
-		if judged.page != nil && slices.Contains(judged.files, file) {
-			pages = append(pages, judged.page)
-		}
+	routes, _ := s.users.Get([]byte(file))
+	pages := make([]*facts.Page, len(routes))
+	for i, route := range routes {
+		pages[i] = s.Page(route)
 	}
 	return pages
 }
@@ -178,32 +176,4 @@ func (s *Site) NotEvaluated() []NotEvaluated {
 		all[i].Routes = sortedSet(all[i].Routes)
 	}
 	return all
-}
-
-// sortedSet sorts a list in place and drops its repeats.
-func sortedSet(list []string) []string {
-	slices.Sort(list)
-	return slices.Compact(list)
-}
-
-// filesOf lists the files that have a part in a page's facts.
-func filesOf(page *facts.Page) []string {
-	var files []string
-	add := func(span source.Span) {
-		if span.File != "" && !slices.Contains(files, span.File) {
-			files = append(files, span.File)
-		}
-	}
-	add(source.Span{File: page.File})
-	if page.Composition != nil {
-		for _, layer := range page.Composition.Layers {
-			add(source.Span{File: layer.File})
-		}
-	}
-	for _, evidence := range page.Evidence() {
-		for _, step := range evidence.Steps {
-			add(step.Span)
-		}
-	}
-	return files
 }

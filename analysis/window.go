@@ -46,7 +46,7 @@ func (w window) tallied(key string) []string {
 	if w.driver.focus != "" {
 		panic(errNeedsAllRoutes)
 	}
-	w.view.DependOn(w.driver.tallies.changed, key)
+	w.view.DependOn(w.driver.recounted, key)
 	return w.driver.tallies.routes[key]
 }
 

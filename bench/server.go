@@ -60,7 +60,7 @@ func (b *bench) startTyping(site testsite.Large, code string, argv []string, env
 		return &typist{client: &client{err: err}, site: site}
 	}
 	t := &typist{client: connect(job{dir, argv}, env...), site: site, code: code}
-	t.open(site.File(typedPage), site.Page(typedPage, "")+peerFault)
+	t.open(site.File(typedPage), site.Page(typedPage, testsite.Blank)+peerFault)
 	t.awaitDiagnostics(site.File(typedPage), anyDiagnostic)
 	return t
 }
@@ -72,7 +72,7 @@ func (t *typist) edit(count int) (latencies []duration) {
 		faulty := t.edits%2 == 0
 		text := t.site.Page(typedPage, fmt.Sprintf("Draft %d.", t.edits))
 		if faulty {
-			text = t.site.Page(typedPage, "") + peerFault
+			text = t.site.Page(typedPage, testsite.Blank) + peerFault
 		}
 		start := time.Now()
 		t.change(t.site.File(typedPage), text)

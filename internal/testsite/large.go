@@ -6,12 +6,15 @@ import (
 )
 
 // Large describes a generated site of any size. Its pages link to each other in a ring
-// and are all in the sitemap, and one in fifty, the last among them, lacks a description.
+// and are all in the sitemap, and one in fifty, the last among them, has a Blank description.
 type Large struct {
 	Routes int
 	// Static chooses plain HTML over Next.js.
 	Static bool
 }
+
+// Blank is a description that is at fault in its own page, however many others have it.
+const Blank = " "
 
 const largeOrigin = "https://large.example"
 
@@ -34,7 +37,7 @@ func (l Large) Files() map[string]string {
 	for n := 1; n < l.Routes; n++ {
 		description := fmt.Sprintf("All about subject %d.", n)
 		if n%50 == 49 {
-			description = ""
+			description = Blank
 		}
 		files[l.File(n)] = l.Page(n, description)
 		fmt.Fprintf(&sitemap, "  <url><loc>%s%s</loc></url>\n", largeOrigin, l.Route(n))
