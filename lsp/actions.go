@@ -105,10 +105,10 @@ func (m *menu) addFixes(finding *analysis.Finding, plans *fixes.Plans) {
 		}
 		action := m.add(finding, title)
 		action.Command = newCommand(title, command, arguments{URI: m.uri(m.name), FindingID: finding.ID, FixID: fix.ID})
-		switch {
-		case fix.Class == rules.Safe:
+		switch fix.Class {
+		case rules.Safe:
 			action.IsPreferred = new(true)
-		case fix.Class == rules.Contextual:
+		case rules.Contextual:
 			action.Disabled.Reason = m.s.client.cannotMake(fix.Edits)
 		}
 	}
@@ -164,10 +164,10 @@ func (m *menu) forClient() (offered []protocol.CommandOrCodeAction) {
 		key := action.Title
 		disabled := action.Disabled.Reason != ""
 		switch {
-		case seen[key], disabled && !(m.s.client.actionLiterals && m.s.client.disabledActions):
+		case seen[key], disabled && !m.s.client.disabledActions:
 		case m.s.client.actionLiterals:
 			offered = append(offered, action)
-		case action.Edit == nil:
+		case action.Edit == nil && !disabled:
 			offered = append(offered, &action.Command)
 		}
 		seen[key] = true

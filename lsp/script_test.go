@@ -152,7 +152,7 @@ var scriptCommands = map[string]func(s *session, args []string) (string, error){
 	"type": func(s *session, args []string) (string, error) {
 		return "", s.replace(args[0], unescape(args[1]), unescape(args[2]))
 	},
-	"buffer": func(s *session, args []string) (string, error) { return s.text(args[0]), nil },
+	"buffer": silent(func(s *session, args []string) { fmt.Fprint(s.ts.Stdout(), s.text(args[0])) }),
 	// watched FILE... tells the server of changes on disk, as VS Code does.
 	"watched": silent(func(s *session, args []string) { s.watched(args...) }),
 	// expand FILE replaces variables in a file, and windows FILE gives it a byte order mark and CRLF.
