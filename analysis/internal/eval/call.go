@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/internal/modules"
 	"geo-lsp/analysis/reason"
@@ -121,7 +123,7 @@ func (in *Interpreter) apply(callee Value, arguments []Value) Value {
 	switch ref := callee.ref.(type) {
 	case *closure:
 		if callee.Kind == Function {
-			result := in.callClosure(ref, arguments)
+			result := in.follow(ref, arguments)
 			result.Literal = result.Literal && callee.Literal
 			return result
 		}
@@ -161,16 +163,42 @@ func (in *Interpreter) unknownCall(callee Value, arguments []Value) Value {
 	return Doubtful(why...)
 }
 
-func (in *Interpreter) callClosure(function *closure, arguments Arguments) Value {
-	if in.calls >= maxCallDepth {
+// follow calls a function of the repository. If it cannot be followed to its end, it counts as unknown code.
+func (in *Interpreter) follow(function *closure, arguments Arguments) (result Value) {
+	before, stack, nesting := in.control, in.stack, in.nesting
+	defer func() {
+		in.stack = stack
+		if why, ok := recovered(recover()); ok {
+			before.clock = in.clock
+			in.control, in.nesting = before, nesting
+			result = in.unknownCall(Doubtful(why...), append(arguments, Value{Kind: Function, ref: function}))
+		}
+	}()
+	switch node := function.node; {
+	case len(in.stack) >= maxCallDepth:
 		panic(abandon(in.doubt(reason.BudgetExceeded, "calls nest deeper than the limit of %d", maxCallDepth)))
+	case in.maybe != nil && slices.Contains(in.stack, node):
+		// Under an unknown condition, nothing would end the recursion.
+		panic(giveUp(in.maybe))
+	case node.Child("*") != nil || node.Field("parameters").Broken():
+		panic(giveUp(in.unknownFrom().doubts))
 	}
+	in.stack = append(stack, function.node)
+	return in.callClosure(function, arguments)
+}
+
+// recovered takes a giveUp, and lets any other panic go on.
+func recovered(cause any) (giveUp, bool) {
+	why, ok := cause.(giveUp)
+	if cause != nil && !ok {
+		panic(cause)
+	}
+	return why, ok
+}
+
+func (in *Interpreter) callClosure(function *closure, arguments Arguments) Value {
 	node, s := function.node, in.inner(function.scope)
-	if node.Child("*") != nil || node.Field("parameters").Broken() {
-		return in.unsupported(node, s)
-	}
 	outer := in.control
-	in.calls++
 	in.returns, in.branched = nil, false
 	in.bindParameters(node, arguments, s)
 	if body := node.Field("body"); body.Kind() == "statement_block" {
@@ -184,7 +212,6 @@ func (in *Interpreter) callClosure(function *closure, arguments Arguments) Value
 		result = in.returns[0]
 		result.Literal = result.Literal && !in.branched
 	}
-	in.calls--
 	if outer.clock = in.clock; len(in.returns) == 0 {
 		outer.flow = threw
 	}
@@ -214,7 +241,7 @@ func (in *Interpreter) bindParameters(function *syntax.Node, arguments Arguments
 			}
 			in.declarePattern(pattern, in.orDefault(arguments.At(i), fallback, s), s)
 		default:
-			panic(abandon(in.doubt(reason.NotEvaluable, "the parameters of %s are not evaluated", in.quote(s.module.Span(function)))))
+			panic(giveUp(in.doubt(reason.NotEvaluable, "the parameters of %s are not evaluated", in.quote(s.module.Span(function)))))
 		}
 	}
 }

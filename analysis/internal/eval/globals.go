@@ -45,6 +45,8 @@ func builtins() map[string]builtin {
 			"Boolean":            toBoolean,
 			"encodeURIComponent": encodeURIComponent,
 			"decodeURIComponent": decodeURIComponent,
+			"encodeURI":          unchangedIfPlain,
+			"decodeURI":          unchangedIfPlain,
 		}
 	})
 	return builtinsTable
@@ -163,4 +165,15 @@ func decodeURIComponent(in *Interpreter, arguments Arguments) Value {
 	}
 	in.unknownCalls++
 	return in.unknownFrom(arguments.At(0))
+}
+
+// unchangedIfPlain stands for an escaping function, given a text that has nothing to escape.
+func unchangedIfPlain(_ *Interpreter, arguments Arguments) Value {
+	text := arguments.At(0).AsText()
+	if strings.ContainsFunc(string(text), func(r rune) bool {
+		return (r <= ' ' || r > 'z' || strings.ContainsRune("\"%<>[\\]^`", r)) && string(r) != facts.Hole
+	}) {
+		text = facts.Hole
+	}
+	return Text(text).from(arguments.At(0))
 }

@@ -63,6 +63,8 @@ type Interpreter struct {
 	// escaping holds the functions that unknown code has been handed.
 	escaping map[*closure]bool
 	control
+	// Follows, if set, chooses the imports that are worth reading. The others are unknown.
+	Follows func(importer string, imported modules.Import) bool
 	// Throws lists what was thrown and not caught.
 	Throws []Throw
 	// Waited is set once the code has awaited something unknown.
@@ -72,7 +74,9 @@ type Interpreter struct {
 	// Skipped lists the branches that a known condition left out.
 	Skipped []source.Span
 
-	steps, calls, nesting int
+	steps, nesting int
+	// stack holds the functions being called.
+	stack []*syntax.Node
 	// unknownCalls counts calls that were not followed, any of which might throw.
 	unknownCalls int
 	// here is the place being evaluated, for doubts.
@@ -102,10 +106,10 @@ func (in *Interpreter) Call(function Value, arguments ...Value) Value {
 // guarded runs one request of the host. An abandoned evaluation gives an unknown
 // value, and one that threw is ready for the next request.
 func (in *Interpreter) guarded(evaluate func() Value) (result Value) {
-	saved, calls, nesting := in.control, in.calls, in.nesting
+	saved, nesting := in.control, in.nesting
 	defer func() {
 		saved.clock = in.clock
-		in.control, in.calls, in.nesting = saved, calls, nesting
+		in.control, in.nesting = saved, nesting
 		if cause := recover(); cause != nil {
 			why, ok := cause.(abandon)
 			if !ok {
@@ -123,6 +127,9 @@ func (in *Interpreter) guarded(evaluate func() Value) (result Value) {
 
 // abandon unwinds an evaluation that cannot go on soundly.
 type abandon []facts.Doubt
+
+// giveUp unwinds only the current function, which has a statement that is not evaluated.
+type giveUp []facts.Doubt
 
 func (in *Interpreter) spend(steps int) {
 	if in.steps += steps; in.steps > maxSteps {

@@ -132,6 +132,9 @@ func (in *Interpreter) importValue(top *scope, binding *modules.Binding, load fu
 	case target.File == "":
 		return unresolved("%q is not in the repository; it may be generated", binding.From)
 	}
+	if in.Follows != nil && !in.Follows(top.module.Path, modules.Import{Specifier: binding.From, Name: binding.Imported}) {
+		return Doubtful(facts.Doubt{Code: reason.Conditional, Text: fmt.Sprintf("it depends on %s", top.module.Source(binding.Name)), Span: span})
+	}
 	result := load(target.File)
 	if !result.found {
 		return unresolved("%s has no export named %s", target.File, binding.Imported)

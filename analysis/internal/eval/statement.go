@@ -16,7 +16,7 @@ func (in *Interpreter) exec(n *syntax.Node, s *scope) {
 	in.enter(n, s)
 	defer func() { in.nesting-- }()
 	if n.Broken() && n.Kind() != "statement_block" && n.Kind() != "return_statement" {
-		panic(abandon(syntaxError(in.here).doubts))
+		panic(giveUp(syntaxError(in.here).doubts))
 	}
 	switch n.Kind() {
 	case "statement_block":
@@ -50,7 +50,7 @@ func (in *Interpreter) exec(n *syntax.Node, s *scope) {
 		in.flow = map[string]flow{"break_statement": broke, "continue_statement": continued}[n.Kind()]
 	case "function_declaration", "empty_statement", "type_alias_declaration", "interface_declaration":
 	default:
-		panic(abandon(in.unknownFrom().doubts))
+		panic(giveUp(in.unknownFrom().doubts))
 	}
 }
 
@@ -69,7 +69,7 @@ func (in *Interpreter) block(statements []*syntax.Node, s *scope) {
 func (in *Interpreter) varDeclaration(n *syntax.Node, s *scope) {
 	chain := s.module.Enclosing(s.module.Span(n))
 	if at := slices.Index(chain, n); at < 2 || !modules.IsFunction(chain[at-2]) {
-		panic(abandon(in.unknownFrom().doubts))
+		panic(giveUp(in.unknownFrom().doubts))
 	}
 	for declarator := range n.All("variable_declarator") {
 		in.declarePattern(declarator.Field("name"), in.eval(declarator.Field("value"), s), s)
@@ -137,7 +137,7 @@ func (in *Interpreter) tryStatement(n *syntax.Node, s *scope) {
 	in.branched = true
 	handler := n.Field("handler")
 	if handler == nil || n.Field("finalizer") != nil {
-		panic(abandon(in.unknownFrom().doubts))
+		panic(giveUp(in.unknownFrom().doubts))
 	}
 	why := in.doubt(reason.Conditional, "the code in `try` may throw")
 	throws, unknownCalls := len(in.Throws), in.unknownCalls
@@ -157,7 +157,7 @@ func (in *Interpreter) tryStatement(n *syntax.Node, s *scope) {
 func (in *Interpreter) forEach(n *syntax.Node, s *scope) {
 	subject := in.eval(n.Field("right"), s)
 	if n.Child("await") != nil || s.module.Source(n.Field("kind")) != "const" && s.module.Source(n.Field("kind")) != "let" {
-		panic(abandon(in.unknownFrom().doubts))
+		panic(giveUp(in.unknownFrom().doubts))
 	}
 	if s.module.Source(n.Field("operator")) == "in" {
 		subject = objectKeys(in, Arguments{subject})
@@ -174,7 +174,7 @@ func (in *Interpreter) forEach(n *syntax.Node, s *scope) {
 		in.exec(n.Field("body"), inner)
 	})
 	if len(subject.Items()) != len(items) {
-		panic(abandon(in.doubt(reason.Mutated, "a list changes while it is looped over")))
+		panic(giveUp(in.doubt(reason.Mutated, "a list changes while it is looped over")))
 	}
 }
 

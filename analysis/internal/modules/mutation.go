@@ -162,11 +162,15 @@ func (f *writeFinder) functionNamed(name *syntax.Node) *syntax.Node {
 }
 
 func (f *writeFinder) alias(pattern, value *syntax.Node) {
-	held := f.held(value, 0, nil)
+	name, accesses := f.rootOf(pattern)
+	if f.Source(pattern) == "module.exports" {
+		name, accesses = "module.exports", 0
+	}
+	held := f.held(value, min(accesses, anyDepth-1), nil)
 	if len(held) == 0 {
 		return
 	}
-	if name, _ := f.rootOf(pattern); name != "" {
+	if name != "" {
 		f.aliases[name] = append(f.aliases[name], held...)
 		return
 	}

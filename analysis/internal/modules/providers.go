@@ -8,7 +8,8 @@ import (
 	"geo-lsp/analysis/index"
 )
 
-// exportWords holds the words of a file's export statements: more than the names it exports, never fewer.
+// exportWords holds the words of a file's export statements: more than the names it exports, and
+// fewer only by a second declarator, as in `export const a = 1, b = 2`.
 // "*" stands for any name.
 var exportWords = index.NewQuery(func(v *index.View, name string) map[string]bool {
 	file := v.Read(name)
@@ -36,14 +37,32 @@ var exportWords = index.NewQuery(func(v *index.View, name string) map[string]boo
 	}
 }).StopAtEqual(maps.Equal)
 
-// mayExport reports, without parsing, whether a file is likely to export a name.
-// It misses only a second declarator, as in `export const a = 1, b = 2`.
-func mayExport(v *index.View, file, name string) bool {
-	if !IsCode(file) {
-		return false
+// barrel says where the names behind a file's `export *` may come from.
+type barrel struct {
+	byWord map[string][]string
+	// open lists the files that may export any name.
+	open []string
+}
+
+func (r *Resolver) readBarrel(v *index.View, file string) *barrel {
+	b := &barrel{byWord: map[string][]string{}}
+	for _, through := range r.Imports(v, file) {
+		if through.Exported != "*" {
+			continue
+		}
+		target := r.Resolve(v, file, through.Specifier).File
+		if !IsCode(target) {
+			continue
+		}
+		for word := range exportWords.Get(v, target) {
+			if word == "*" {
+				b.open = append(b.open, target)
+			} else {
+				b.byWord[word] = append(b.byWord[word], target)
+			}
+		}
 	}
-	words := exportWords.Get(v, file)
-	return words[name] || words["*"]
+	return b
 }
 
 // Symbol is an export of a file, or with the name "*" all of them.
@@ -91,12 +110,16 @@ func (s *providerSearch) visit(file, name string) {
 	if name == "*" || name == "default" || !isBarrel || exportWords.Get(s.view, file)[name] {
 		s.found = append(s.found, Symbol{file, name})
 	}
-	for _, through := range imports {
-		switch {
-		case name == "*" && through.Exported != "":
-			s.visit(target(through), through.Name)
-		case through.Exported == "*" && name != "default" && mayExport(s.view, target(through), name):
-			s.visit(target(through), name)
+	if name == "*" {
+		for _, through := range imports {
+			if through.Exported != "" {
+				s.visit(target(through), through.Name)
+			}
+		}
+	} else if isBarrel && name != "default" {
+		b := s.barrels.Get(s.view, file)
+		for _, behind := range slices.Concat(b.byWord[name], b.open) {
+			s.visit(behind, name)
 		}
 	}
 }

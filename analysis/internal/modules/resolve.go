@@ -22,6 +22,7 @@ type Resolver struct {
 	bare      index.Query[Target]
 	imports   index.Query[[]Import]
 	providers index.Query[[]Symbol]
+	barrels   index.Query[*barrel]
 }
 
 // NewResolver returns the resolver of the site in a folder.
@@ -30,6 +31,7 @@ func NewResolver(root string) *Resolver {
 	r.bare = index.NewQuery(r.resolveBare).StopAtEqual(func(a, b Target) bool { return a == b })
 	r.imports = index.NewQuery(r.scanImports).StopAtEqual(slices.Equal)
 	r.providers = index.NewQuery(r.findProviders).StopAtEqual(slices.Equal)
+	r.barrels = index.NewQuery(r.readBarrel)
 	return r
 }
 
@@ -104,7 +106,7 @@ func findModule(v *index.View, name string) string {
 }
 
 func findFile(v *index.View, name string) string {
-	if v.IsFile(name) {
+	if strings.Contains(path.Base(name), ".") && v.IsFile(name) {
 		return name
 	}
 	// TypeScript lets "./a.js" name a.ts.

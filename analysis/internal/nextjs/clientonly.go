@@ -16,12 +16,9 @@ const placeholderText = 40
 // It is true only if all of the result is known, and that is next to nothing.
 func (q *request) clientOnly(evidence facts.Evidence) facts.Fact[bool] {
 	file := q.route.file
-	defers := func(file string) bool {
-		module := q.outlines.Get(q.view, file)
-		return module.hints&hintBrowserOnly != 0
-	}
-	module := modules.Load(q.view, file)
-	waitsForEffect := module.Client && strings.Contains(module.Text, "useEffect(") && strings.Contains(module.Text, "useState")
+	defers := func(file string) bool { return q.outlines.Get(q.view, file).hints&hintBrowserOnly != 0 }
+	text := q.view.Read(file).Text
+	waitsForEffect := strings.Contains(text, "useEffect(") && strings.Contains(text, "useState") && !q.route.dynamic()
 	imports := q.outlines.Get(q.view, file).imports
 	if !waitsForEffect && !defers(file) && !slices.ContainsFunc(imports, func(s modules.Symbol) bool { return defers(s.File) }) {
 		return facts.Known(false, evidence)
@@ -30,6 +27,7 @@ func (q *request) clientOnly(evidence facts.Evidence) facts.Fact[bool] {
 	r.follows = func(importer string, imported modules.Import) bool {
 		return slices.ContainsFunc(q.resolver.Providers(q.view, importer, imported), func(s modules.Symbol) bool { return defers(s.File) })
 	}
+	r.in.Follows = r.follows
 	var shown serverRender
 	r.visit = shown.add
 	component, _ := r.in.Export(file, "default")
@@ -37,7 +35,7 @@ func (q *request) clientOnly(evidence facts.Evidence) facts.Fact[bool] {
 	if shown.substantial || shown.text > placeholderText || !shown.deferred && !(waitsForEffect && shown.text+shown.elements < placeholderText) {
 		return facts.Known(false, evidence)
 	}
-	evidence.Steps = []facts.Step{{Span: anchorOf(module), Note: "renders next to nothing on the server"}}
+	evidence.Steps = []facts.Step{{Span: anchorOf(modules.Load(q.view, file)), Note: "renders next to nothing on the server"}}
 	return facts.Known(true, evidence)
 }
 

@@ -43,9 +43,6 @@ func (a *adapter) Content(v *index.View, target string) *facts.Content {
 			}
 		})
 	}
-	if !slices.ContainsFunc(content.Images.Value, func(image facts.Image) bool { return image.Span.File == q.route.file }) && strings.Contains(modules.Load(v, q.route.file).Text, "alt=") {
-		content.Images.Value = append(content.Images.Value, a.contents.Get(v, q.route.file).Images.Value...)
-	}
 	return content
 }
 

@@ -2,7 +2,9 @@ package nextjs
 
 import (
 	"path"
+	"regexp"
 	"strings"
+	"sync"
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/internal/eval"
@@ -30,9 +32,12 @@ func anchorOf(module *modules.Module) source.Span {
 
 // loadLayer evaluates a file's metadata, given what the files before it have resolved.
 func (m *merger) loadLayer(it item) layer {
+	l := layer{Layer: facts.Layer{File: it.file, Layout: !it.isLeaf}, value: eval.Value{Kind: eval.Undefined, Literal: true}}
+	if m.skim(&l.Layer) {
+		return l
+	}
 	module := modules.Load(m.view, it.file)
-	l := layer{Layer: facts.Layer{File: it.file, Layout: !it.isLeaf, Client: module.Client, Anchor: anchorOf(module)}}
-	l.value = eval.Value{Kind: eval.Undefined, Literal: true}
+	l.Client, l.Anchor = module.Client, anchorOf(module)
 	in := m.evaluator.Start(m.view)
 	static, hasStatic := in.Export(it.file, "metadata")
 	generate, hasGenerator := in.Export(it.file, "generateMetadata")
@@ -63,6 +68,23 @@ func (m *merger) loadLayer(it item) layer {
 	}
 	m.doubts = append(m.doubts, m.changedImports(module)...)
 	return l
+}
+
+var componentName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^export default (?:async )?function (\w+)\(`)
+})
+
+// skim describes a file that plainly has no metadata from its bytes, which spares parsing most of a large app.
+func (m *merger) skim(l *facts.Layer) bool {
+	text := m.view.Read(l.File).Text
+	start := strings.Index(text, "\nexport default ") + 1
+	name := componentName().FindStringSubmatchIndex(text[start:])
+	if name == nil || m.outlines.Get(m.view, l.File).hints&hintExports != 0 || modules.IsMarkdown(l.File) {
+		return false
+	}
+	l.Anchor = source.Span{File: l.File, Start: start + name[2], End: start + name[3]}
+	l.Client = strings.HasPrefix(text, `"use client"`) || strings.HasPrefix(text, `'use client'`)
+	return l.Client || !strings.Contains(text, "use client")
 }
 
 func (m *merger) breaksBuild(span source.Span, clause string) {

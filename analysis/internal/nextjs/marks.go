@@ -153,7 +153,10 @@ func (f *markFinder) element(opening *syntax.Node) {
 	var what affects
 	switch tag {
 	case "html", "Html":
-		f.add(affectsLang, opening, reason.CompetingTag, "%s may render another <html>")
+		// The <Html> of an email library is no part of the page.
+		if binding := f.Bindings[tag]; binding == nil || binding.From == "next/document" {
+			f.add(affectsLang, opening, reason.CompetingTag, "%s may render another <html>")
+		}
 		return
 	case "title":
 		what = affectsTitle
@@ -206,14 +209,40 @@ func linkAffects(rel facts.Text) affects {
 	return 0
 }
 
-// collectMarks returns a visitor that adds the marks which the wanted names of a file lead to.
-func collectMarks(v *index.View, marks *[]mark) func(reached) {
-	return func(found reached) {
-		for _, m := range marksOf.Get(v, found.file) {
-			wanted := m.export == "" || slices.Contains(found.names, m.export) || slices.Contains(found.names, "*")
-			if wanted && !slices.Contains(*marks, m) {
-				*marks = append(*marks, m)
-			}
+// markSearch gathers the marks that a route file leads to.
+type markSearch struct {
+	view      *index.View
+	routeFile string
+	// thorough is off for a route that is in doubt anyway. A client component's
+	// redirect, which nearly always waits for data, is then not looked into.
+	thorough bool
+	marks    []mark
+}
+
+func (s *markSearch) add(found reached) {
+	if !s.thorough && found.hints&(hintClient|hintHeadTag) == hintClient && !s.mayOnlyRedirect(found.file) && !signInRedirects.Get(s.view, found.file) {
+		return
+	}
+	for _, m := range marksOf.Get(s.view, found.file) {
+		wanted := m.export == "" || slices.Contains(found.names, m.export) || slices.Contains(found.names, "*")
+		if wanted && !slices.Contains(s.marks, m) {
+			s.marks = append(s.marks, m)
 		}
 	}
 }
+
+// mayOnlyRedirect reports whether a file is the route's own, and so short that it may do nothing but redirect.
+func (s *markSearch) mayOnlyRedirect(file string) bool {
+	const short = 2 << 10
+	return file == s.routeFile && len(s.view.Read(file).Text) < short
+}
+
+// signInRedirects says whether a file has a line that redirects to a login page.
+var signInRedirects = index.NewQuery(func(v *index.View, name string) bool {
+	for _, rest := range strings.Split(v.Read(name).Text, "redirect(")[1:] {
+		if line, _, _ := strings.Cut(rest, "\n"); signInPath().MatchString(line) {
+			return true
+		}
+	}
+	return false
+})

@@ -21,10 +21,12 @@ type props struct {
 	isPage bool
 	// promised is set when params and searchParams can only be awaited.
 	promised bool
+	// inDoubt is set when no fact of the route can be proven anyway.
+	inDoubt bool
 }
 
 func (q *request) propsFor(it item) props {
-	p := props{values: q.parameters, isPage: it.isLeaf, promised: q.settings.behaves.Major >= 16}
+	p := props{values: q.parameters, isPage: it.isLeaf, promised: q.settings.behaves.Major >= 16, inDoubt: len(q.doubts) > 0}
 	for f := it.folder; f != nil; f = f.parent {
 		if isParameter(f.name) {
 			p.segments = append(p.segments, f.name)
@@ -101,7 +103,10 @@ func searchParams(in *eval.Interpreter, query string) eval.Value {
 // segmentExport returns the export of a route's page, or else of its nearest layout that has one.
 func (q *request) segmentExport(in *eval.Interpreter, r *route, name string) (eval.Value, bool) {
 	for _, file := range append([]string{r.file}, r.layoutFiles()...) {
-		if _, declared := modules.Load(q.view, file).Exports[name]; declared {
+		text := q.view.Read(file).Text
+		mentioned := strings.Contains(text, "export const "+name) || strings.Contains(text, "function "+name) ||
+			strings.Contains(text, "export {") && strings.Contains(text, name)
+		if mentioned && modules.Load(q.view, file).Exports[name] != nil {
 			return in.Export(file, name)
 		}
 	}

@@ -8,23 +8,6 @@ import (
 	"geo-lsp/analysis/internal/modules"
 )
 
-// hint is something that a file's bytes suggest it holds. Only files with a hint that matters are parsed.
-type hint uint16
-
-const (
-	// hintMarks is a head tag, or a call that may end the render.
-	hintMarks hint = 1 << iota
-	// hintRequest is a use of the request, which makes a page render anew each time.
-	hintRequest
-	hintSuspense
-	hintLink
-	// hintUnknownLink is a link whose target is computed.
-	hintUnknownLink
-	hintImageWithoutAlt
-	hintJSONLD
-	hintBrowserOnly
-)
-
 // outline is what a byte scan tells about a file. It has no positions, so most edits leave it equal.
 type outline struct {
 	hints   hint
@@ -40,21 +23,29 @@ func (a *adapter) readOutline(v *index.View, name string) (o outline) {
 		return o
 	}
 	if file.Err != nil {
-		return outline{hints: hintMarks}
+		return outline{hints: hintMarks | hintExports}
 	}
 	o.hints = hintsOf(file.Text)
+	routeFile := isRouteFile(name)
+	if routeFile {
+		o.hints |= routeHints(file.Text)
+	}
 	if modules.IsMarkdown(name) {
 		o.hints |= hintUnknownLink
 	}
 	for _, imported := range a.resolver.Imports(v, name) {
-		if slices.Contains(headPackages, imported.Specifier) {
-			o.hints |= hintMarks
+		if strings.Contains(imported.Specifier, "react-email") && !routeFile {
+			return outline{} // An email is rendered, but not into the page.
 		}
-		if imported.Exported != "" && !isRouteFile(name) {
+		if slices.Contains(headPackages, imported.Specifier) {
+			o.hints |= hintHeadTag
+		}
+		if imported.Exported != "" && !routeFile {
 			continue
 		}
 		for _, symbol := range a.resolver.Providers(v, name, imported) {
-			if !slices.Contains(o.imports, symbol) {
+			// A client component holds only references to server actions, and runs none of them as it renders.
+			if !slices.Contains(o.imports, symbol) && (o.hints&hintClient == 0 || !serverActions.Get(v, symbol.File)) {
 				o.imports = append(o.imports, symbol)
 			}
 		}
@@ -62,70 +53,17 @@ func (a *adapter) readOutline(v *index.View, name string) (o outline) {
 	return o
 }
 
+var serverActions = index.NewQuery(func(v *index.View, name string) bool {
+	text := v.Read(name).Text
+	return strings.HasPrefix(text, `"use server"`) || strings.HasPrefix(text, `'use server'`)
+}).StopAtEqual(func(a, b bool) bool { return a == b })
+
 // isRouteFile reports whether Next.js itself may import a file, and so use what it only passes on.
 func isRouteFile(name string) bool {
 	base := name[strings.LastIndexByte(name, '/')+1:]
 	return slices.ContainsFunc([]string{"page.", "layout.", "template.", "default.", "middleware.", "proxy."}, func(prefix string) bool {
 		return strings.HasPrefix(base, prefix)
 	}) || strings.Contains("/"+name, "/pages/")
-}
-
-func hintsOf(text string) (hints hint) {
-	holds := func(found hint, needles ...string) {
-		if slices.ContainsFunc(needles, func(needle string) bool { return strings.Contains(text, needle) }) {
-			hints |= found
-		}
-	}
-	holds(hintMarks, "edirect(", "notFound(", "protect(", "edirectToSignIn", "createElement(")
-	if strings.Contains(text, "next/") {
-		holds(hintRequest, "next/headers", "connection(", "noStore(")
-		holds(hintBrowserOnly, "ssr:")
-		if strings.Contains(text, "next/navigation") {
-			holds(hintMarks, "edirect", "notFound", "forbidden", "unauthorized")
-			holds(hintUnknownLink, "useRouter")
-		}
-	}
-	holds(hintJSONLD, "ld+json")
-	return hints | tagHints(text) | linkHints(text)
-}
-
-func tagHints(text string) (hints hint) {
-	for {
-		at := strings.IndexByte(text, '<')
-		if at < 0 {
-			return hints
-		}
-		text = text[at+1:]
-		end := 0
-		for end < len(text) && text[end]|0x20 >= 'a' && text[end]|0x20 <= 'z' {
-			end++
-		}
-		switch text[:end] {
-		case "title", "meta", "link", "html", "Html":
-			hints |= hintMarks
-		case "Suspense", "React":
-			hints |= hintSuspense
-		case "img", "Image", "NextImage":
-			if tag, _, _ := strings.Cut(text[:min(len(text), 2000)], "/>"); !strings.Contains(tag, "alt=") && !strings.Contains(tag, "{...") {
-				hints |= hintImageWithoutAlt
-			}
-		}
-	}
-}
-
-func linkHints(text string) (hints hint) {
-	for {
-		var found bool
-		if _, text, found = strings.Cut(text, "href="); !found {
-			return hints
-		}
-		if strings.HasPrefix(text, "{") {
-			hints |= hintUnknownLink
-		}
-		if value := strings.TrimPrefix(text, "{"); len(value) > 1 && strings.Contains("\"'`", value[:1]) && value[1] == '/' {
-			hints |= hintLink
-		}
-	}
 }
 
 // reached is a file with hints that another leads to, and the names that are wanted from it.
@@ -145,7 +83,7 @@ func (a *adapter) findReach(v *index.View, start string) (found []reached) {
 			place, seen := places[symbol.File]
 			var next outline
 			if !seen {
-				if next, place = a.outlines.Get(v, symbol.File), noHints; next.hints != 0 {
+				if next, place = a.outlines.Get(v, symbol.File), noHints; next.hints&hintsOfImports != 0 {
 					place, found = len(found), append(found, reached{file: symbol.File, hints: next.hints})
 				}
 				places[symbol.File] = place

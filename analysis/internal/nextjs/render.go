@@ -59,6 +59,7 @@ type layoutKey struct {
 	File     string
 	Segments []string
 	Values   parameters
+	InDoubt  bool
 }
 
 func (q *request) renderItems(items []item) (all []*rendering) {
@@ -76,7 +77,7 @@ func (q *request) renderItems(items []item) (all []*rendering) {
 		}
 		for _, file := range []string{it.file, it.folder.template} {
 			if file != "" {
-				key, _ := json.Marshal(layoutKey{file, p.segments, values}) // Strings always encode.
+				key, _ := json.Marshal(layoutKey{file, p.segments, values, p.inDoubt}) // Strings always encode.
 				all = append(all, q.layouts.Get(q.view, string(key)))
 			}
 		}
@@ -87,24 +88,32 @@ func (q *request) renderItems(items []item) (all []*rendering) {
 func (a *adapter) renderLayout(v *index.View, encoded string) *rendering {
 	var key layoutKey
 	_ = json.Unmarshal([]byte(encoded), &key) // renderItems wrote it.
-	return a.render(v, key.File, props{segments: key.Segments, values: key.Values, promised: a.settings.Get(v, "").behaves.Major >= 16})
+	return a.render(v, key.File, props{segments: key.Segments, values: key.Values, inDoubt: key.InDoubt, promised: a.settings.Get(v, "").behaves.Major >= 16})
 }
 
 // render follows a route file's component, if anything behind it could change a fact.
 func (a *adapter) render(v *index.View, file string, p props) *rendering {
-	var marks []mark
-	a.eachBehind(v, file, hintMarks, collectMarks(v, &marks))
-	module := modules.Load(v, file)
-	if len(marks) == 0 && !strings.Contains(module.Text, "throw ") {
+	search := markSearch{view: v, routeFile: file, thorough: !p.inDoubt}
+	a.eachBehind(v, file, hintMarks, search.add)
+	marks := search.marks
+	if len(marks) == 0 && (p.inDoubt || a.outlines.Get(v, file).hints&hintThrow == 0) {
 		return &rendering{file: file}
 	}
 	r := &renderer{adapter: a, view: v, in: a.evaluator.Start(v), rendering: &rendering{file: file}}
-	r.follows = r.leadsToMarks
+	r.follows = func(importer string, imported modules.Import) bool {
+		search.marks = nil
+		a.eachReached(v, a.resolver.Providers(v, importer, imported), hintMarks, search.add)
+		return slices.ContainsFunc(search.marks, func(m mark) bool { return !m.dormant })
+	}
+	// Settling a condition is dear, and for a route that is in doubt anyway it would prove nothing.
+	if p.inDoubt && !slices.ContainsFunc(marks, func(m mark) bool { return m.affects != affectsStatus && m.span().File == file }) {
+		r.in.Follows = r.follows
+	}
 	if component, found := r.in.Export(file, "default"); found && !modules.IsMarkdown(file) {
 		r.walk(r.evaluate(place{}, false, func() eval.Value { return r.in.Call(component, p.build(r.in, file)) }), place{})
 	}
 	for _, m := range marks {
-		if !m.dormant && m.export != "generateMetadata" && !r.settles(m) {
+		if !m.dormant && m.export != "generateMetadata" && (m.affects != affectsLang || m.span().File == file) && !r.settles(m) {
 			r.unseen = append(r.unseen, m)
 		}
 	}
@@ -145,12 +154,6 @@ func (r *renderer) settles(m mark) bool {
 	return seen || at.File == r.file && slices.ContainsFunc(r.in.Skipped, func(skipped source.Span) bool {
 		return skipped.File == at.File && skipped.Start <= at.Start && at.End <= skipped.End
 	})
-}
-
-func (r *renderer) leadsToMarks(importer string, imported modules.Import) bool {
-	var marks []mark
-	r.eachReached(r.view, r.resolver.Providers(r.view, importer, imported), hintMarks, collectMarks(r.view, &marks))
-	return slices.ContainsFunc(marks, func(m mark) bool { return !m.dormant })
 }
 
 // evaluate runs one request of the interpreter and records what it throws.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"geo-lsp/analysis/facts"
-	"geo-lsp/analysis/internal/modules"
 	"geo-lsp/analysis/reason"
 )
 
@@ -21,7 +20,7 @@ func (q *request) isPerRequest(items []item) bool {
 	if _, lists := q.segmentExport(q.evaluator.Start(q.view), q.route, "generateStaticParams"); q.route.dynamic() && !lists {
 		return true
 	}
-	return strings.Contains(modules.Load(q.view, q.route.file).Text, "searchParams") || slices.ContainsFunc(items, func(it item) bool {
+	return strings.Contains(q.view.Read(q.route.file).Text, "searchParams") || slices.ContainsFunc(items, func(it item) bool {
 		return it.file != "" && q.outlines.Get(q.view, it.file).hints&hintRequest != 0
 	})
 }

@@ -1,0 +1,99 @@
+package nextjs
+
+import (
+	"slices"
+	"strings"
+)
+
+// hint is something that a file's bytes suggest it holds. Only files with a hint that matters are parsed.
+type hint uint16
+
+const (
+	hintHeadTag hint = 1 << iota
+	// hintInterruption is a call that may end the render.
+	hintInterruption
+	hintClient
+	hintThrow
+	// hintExports is a metadata export or a route segment option.
+	hintExports
+	// hintRequest is a use of the request, which makes a page render anew each time.
+	hintRequest
+	hintSuspense
+	hintLink
+	// hintUnknownLink is a link whose target is computed.
+	hintUnknownLink
+	hintImageWithoutAlt
+	hintJSONLD
+	hintBrowserOnly
+
+	hintMarks = hintHeadTag | hintInterruption
+	// hintsOfImports are those that matter in a file other than the route's own.
+	hintsOfImports = ^(hintClient | hintThrow | hintExports | hintRequest | hintBrowserOnly)
+)
+
+func hintIf(found hint, text string, needles ...string) hint {
+	if slices.ContainsFunc(needles, func(needle string) bool { return strings.Contains(text, needle) }) {
+		return found
+	}
+	return 0
+}
+
+func hintsOf(text string) hint {
+	hints := tagHints(text) | linkHints(text) | hintIf(hintJSONLD, text, "+json") |
+		hintIf(hintClient, text[:min(len(text), 200)], "use client") |
+		hintIf(hintHeadTag, text, "React.createElement(", " createElement(") |
+		hintIf(hintInterruption, text, " redirect(", "\tredirect(", "Found()", ".protect(", "ToSignIn")
+	if strings.Contains(text, "next/") {
+		hints |= hintIf(hintRequest, text, "next/headers", "connection(", "noStore(") | hintIf(hintBrowserOnly, text, "ssr:")
+	}
+	if before, _, found := strings.Cut(text, "next/navigation"); found {
+		names := before[max(strings.LastIndex(before, "port"), strings.LastIndex(before, "const"), 0):]
+		hints |= hintIf(hintInterruption, names, "edirect", "notFound", "forbidden", "unauthorized", "*", "require") | hintIf(hintUnknownLink, names, "useRouter")
+	}
+	return hints
+}
+
+// routeHints are those that matter only in a file which Next.js itself imports.
+func routeHints(text string) hint {
+	return hintIf(hintThrow, text, "throw ") |
+		hintIf(hintExports, text, "metadata", "generateMetadata", "export *", "module.exports", "import '", "import \"")
+}
+
+func tagHints(text string) (hints hint) {
+	for {
+		at := strings.IndexByte(text, '<')
+		if at < 0 {
+			return hints
+		}
+		text = text[at+1:]
+		end := 0
+		for end < len(text) && text[end]|0x20 >= 'a' && text[end]|0x20 <= 'z' {
+			end++
+		}
+		switch text[:end] {
+		case "title", "meta", "link", "html", "Html":
+			hints |= hintHeadTag
+		case "Suspense", "React":
+			hints |= hintSuspense
+		case "img", "Image", "NextImage":
+			if tag, _, _ := strings.Cut(text[:min(len(text), 2000)], "/>"); !strings.Contains(tag, "alt=") && !strings.Contains(tag, "{...") {
+				hints |= hintImageWithoutAlt
+			}
+		}
+	}
+}
+
+func linkHints(text string) (hints hint) {
+	for {
+		var found bool
+		if _, text, found = strings.Cut(text, "href="); !found {
+			return hints
+		}
+		if strings.HasPrefix(text, "{") {
+			hints |= hintUnknownLink
+		}
+		if value := strings.TrimPrefix(text, "{"); len(value) > 1 && strings.Contains("\"'`", value[:1]) && value[1] == '/' {
+			hints |= hintLink
+		}
+	}
+}
