@@ -95,7 +95,7 @@ func (d *draft) alternatesWith(layers []facts.Layer, canonical string) (jsedit.P
 		return jsedit.Prop{Key: "alternates", Value: entries}, true
 	}
 	layout := layers[from]
-	file := d.parse(layout.File, d.peek(layout.File))
+	file := d.parse(layout.File)
 	inherited := file.Resolve(file.Get(metadataOf(file, layout), "alternates"))
 	copied := inherited.Kind() == "object" && !inherited.Broken()
 	for i := 0; copied && i < len(inherited.Children); i++ {

@@ -2,18 +2,13 @@ package fixes
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"geo-lsp/analysis"
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/rules"
 	"geo-lsp/analysis/source"
-	"geo-lsp/fixes/internal/jsedit"
-	"geo-lsp/fixes/internal/textedit"
 )
 
 // draft is one attempt of a variant at a finding. A planner fills in the fix,
@@ -57,10 +52,10 @@ func (d *draft) outcome() (*Fix, *Blocked) {
 
 func (d *draft) requireProvenance() bool {
 	level := d.evidence.Provenance
-	why := level.Meaning()
-	if len(d.evidence.Doubts) > 0 {
-		why = d.evidence.Doubts[0].Text
+	if len(d.evidence.Doubts) == 0 {
+		d.evidence.Doubts = []facts.Doubt{{Code: reason.ProvenanceTooLow, Text: "an import or an expression supplies the value", Span: d.evidence.Cause()}}
 	}
+	why := d.evidence.Doubts[0].Text
 	return d.require("the provenance is exact or absent", level.Editable(), reason.ProvenanceTooLow, "the provenance is %s: %s", level, why)
 }
 
@@ -117,72 +112,6 @@ func (d *draft) doubtEditPoint(text string, span source.Span) {
 
 func (d *draft) display(name string) string { return d.snapshot.Display(name) }
 
-// read returns the text of a file to edit.
-func (d *draft) read(name string) (string, bool) {
-	if d.fixesOnly && !d.evidence.Provenance.Editable() {
-		return "", false
-	}
-	const editable = "the file to edit is plain UTF-8 text"
-	file := d.snapshot.Files.Read(name)
-	switch {
-	case file == nil:
-		return "", d.require(editable, false, reason.NoEditPoint, "%s is not a file in the repository", d.display(name))
-	case file.Err != nil:
-		return "", d.require(editable, false, file.Err.Code, "%s", file.Err.Message)
-	}
-	return file.Text, d.requireUnlinked(name) && d.require(editable, utf8.ValidString(file.Text), reason.FileNotUTF8, "%s is not UTF-8", d.display(name))
-}
-
-func (d *draft) requireUnlinked(name string) bool {
-	for step := name; step != "."; step = path.Dir(step) {
-		if entry, _ := d.snapshot.Files.Stat(step); entry.Link {
-			return d.require("no symbolic link leads to the file", false, reason.LinkedFile, "%s is a symbolic link", d.display(step))
-		}
-	}
-	return true
-}
-
-// code returns the parsed text of a source file to edit, or nil.
-func (d *draft) code(name string) *jsedit.File {
-	text, ok := d.read(name)
-	if !ok {
-		return nil
-	}
-	if !slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"}, path.Ext(name)) {
-		d.require("the file to edit is JavaScript or TypeScript", false, reason.NoEditPoint, "%s is not JavaScript or TypeScript", d.display(name))
-		return nil
-	}
-	file := d.parse(name, text)
-	if !d.require("the file to edit parses", !file.Root.Broken(), reason.SyntaxError, "%s does not parse", d.display(name)) {
-		return nil
-	}
-	return file
-}
-
-func (p *Planner) parse(name, text string) *jsedit.File {
-	if p.parsed[name] == nil {
-		p.parsed[name] = jsedit.Parse(name, text)
-	}
-	return p.parsed[name]
-}
-
-// peek returns the text of a file that is only consulted, or "".
-func (p *Planner) peek(name string) string {
-	if file := p.snapshot.Files.Read(name); file != nil {
-		return file.Text
-	}
-	return ""
-}
-
-// houseStyle is the style for a new source file: that of the root layout.
-func (d *draft) houseStyle() jsedit.Style {
-	layout := d.site.Facts.Anchor.File
-	return d.parse(layout, d.peek(layout)).Style
-}
-
-// houseNewline is the line ending for a new file: that of the root layout or the home page.
-func (d *draft) houseNewline() string { return textedit.Newline(d.peek(d.site.Facts.Anchor.File)) }
-
 // siblings returns the site's findings of some checks, the draft's own among them.
 func (d *draft) siblings(checks ...string) []*analysis.Finding {
 	var found []*analysis.Finding
@@ -192,27 +121,18 @@ func (d *draft) siblings(checks ...string) []*analysis.Finding {
 	return found
 }
 
-// splice adds splices to the edit of a file that was read.
-func (d *draft) splice(name string, splices ...Splice) {
-	at := slices.IndexFunc(d.Edits, func(e Edit) bool { return e.File == name })
-	if at < 0 {
-		at = len(d.Edits)
-		d.Edits = append(d.Edits, Edit{File: name, Before: d.peek(name)})
+// staticPages returns the draft's routes that can be requested, which a pattern cannot. With none, there is nothing to verify a fix on.
+func (d *draft) staticPages() []*facts.Page {
+	var pages []*facts.Page
+	for _, route := range d.Routes {
+		if page := d.site.Page(route); !page.Dynamic || page.Path != page.Route {
+			pages = append(pages, page)
+		}
 	}
-	edit := &d.Edits[at]
-	edit.Splices = textedit.Sorted(union(edit.Splices, splices))
-}
-
-// create adds a new file.
-func (d *draft) create(name, text string) bool {
-	// A name that differs only in case is the same file on macOS and Windows.
-	siblings, _ := d.snapshot.Files.List(path.Dir(name))
-	taken := slices.ContainsFunc(siblings, func(e source.Entry) bool { return strings.EqualFold(e.Name, path.Base(name)) })
-	if !d.require("nothing is where a new file goes", !taken, reason.FileExists, "%s already exists", d.display(name)) || !d.requireUnlinked(name) {
-		return false
+	if len(pages) == 0 {
+		d.evidence.Downgrade(facts.Candidate, facts.Doubt{Code: reason.RouteParameters, Text: "every route concerned takes parameters"})
 	}
-	d.Edits = append(d.Edits, Edit{File: name, Create: true, Splices: []Splice{{Text: text}}})
-	return true
+	return pages
 }
 
 // mustPass names the routes on which the finding's check must pass afterwards. With none it is the site.

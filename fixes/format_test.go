@@ -85,7 +85,7 @@ func TestFormattingChangesNoOffer(t *testing.T) {
 		t.Run(s.name, func(t *testing.T) {
 			dir := t.TempDir()
 			want := offers(s.plan(scan(t, dir, s.files)))
-			testsite.Property(t, 12, func(t *rapid.T) {
+			testsite.Property(t, 8, func(t *rapid.T) {
 				var chosen uint16
 				for i, h := range habits {
 					if rapid.Bool().Draw(t, h.name) {

@@ -82,17 +82,6 @@ func (d *draft) setLanguageInHTML(name, lang string) {
 	d.splice(name, textedit.Insert(root.Span.Start+len("<html"), " lang="+quote+html.EscapeString(lang)+quote))
 }
 
-// staticPages returns the draft's routes that can be requested, which those with parameters cannot.
-func (d *draft) staticPages() []*facts.Page {
-	var pages []*facts.Page
-	for _, route := range d.Routes {
-		if page := d.site.Page(route); !page.Dynamic || page.Path != page.Route {
-			pages = append(pages, page)
-		}
-	}
-	return pages
-}
-
 var translationPackages = []string{"next-intl", "next-i18next", "next-translate", "next-international", "next-i18n-router", "react-i18next", "@lingui/react", "react-intl"}
 
 // signOfOtherLanguages says what suggests that one of the routes is not in the site's language, or gives "".

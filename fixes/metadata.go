@@ -67,6 +67,11 @@ func (d *draft) exportMetadata(file *jsedit.File, prop jsedit.Prop) bool {
 	if !d.require("the name metadata is free", !file.Declares("metadata"), reason.NoEditPoint, "%s already uses the name metadata", d.display(file.Path)) {
 		return false
 	}
+	directive, _ := file.StringValue(file.Root.Child("expression_statement").First())
+	if !d.require("the file may export a constant", directive != "use server" && directive != "use cache", reason.NoEditPoint,
+		"%s starts with '%s', so it should export only async functions", d.display(file.Path), directive) {
+		return false
+	}
 	typeName := ""
 	if jsedit.IsTypeScript(file.Path) && file.Imports("Metadata", "next") {
 		typeName = "Metadata"

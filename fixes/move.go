@@ -22,7 +22,7 @@ func moveRobots(d *draft) {
 	}
 	moved := text
 	if path.Ext(to) != ".txt" {
-		moved = textedit.Apply(text, d.parse(from, text).MoveImports(to))
+		moved = textedit.Apply(text, d.parse(from).MoveImports(to))
 	}
 	if d.create(to, moved) {
 		d.Edits = append(d.Edits, Edit{File: from, Delete: true, Before: text, Splices: []Splice{{End: len(text)}}})

@@ -2,6 +2,7 @@ package fixes
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ func liftNoindex(d *draft) {
 				return
 			}
 			d.evidence = d.evidence.And(directive.Evidence)
-			causes = union(causes, []source.Span{directive.Cause()})
+			causes = union(causes, []source.Span{d.literalOf(directive)})
 		}
 		d.mustPass(route)
 		d.expect(d.publicPath(page), IsIndexable, "")
@@ -63,8 +64,11 @@ func (d *draft) unlistedUnder(causes []source.Span) []string {
 	var routes []string
 	for _, cause := range causes {
 		for _, page := range d.site.PagesUsing(cause.File) {
-			covered := slices.ContainsFunc(barsToSearch(page), func(bar facts.Directive) bool { return bar.Cause() == cause })
-			if (covered || !page.Directives.Known) && !slices.Contains(d.Routes, page.Path) {
+			covered := slices.ContainsFunc(barsToSearch(page), func(bar facts.Directive) bool {
+				return slices.ContainsFunc(bar.Steps, func(step facts.Step) bool { return step.Span == cause })
+			})
+			answers := !page.Status.Known || page.Status.Value == http.StatusOK
+			if (covered || answers && !page.Directives.Known) && !slices.Contains(d.Routes, page.Path) {
 				routes = union(routes, []string{page.Path})
 			}
 		}
@@ -90,32 +94,59 @@ func (d *draft) liftInHTML(cause source.Span) {
 	}
 }
 
-// liftInCode says `index` outright, since deleting the key would uncover whatever a layout above says.
+// literalOf returns the first place in a directive's chain where its noindex can be lifted, or else its cause.
+func (d *draft) literalOf(directive facts.Directive) source.Span {
+	if isNext(d.site) && !d.fixesOnly && !directive.Provenance.Editable() {
+		for i, step := range directive.Steps {
+			file := d.parse(step.Span.File)
+			// A literal in a helper serves all its callers, and is there for those who ask for it.
+			helper, _ := file.Innermost(step.Span, func(n, _ *syntax.Node) bool { return jsedit.IsFunction(n) })
+			if _, ok := liftAt(file, step.Span); ok && (i == 0 || helper == nil) {
+				return step.Span
+			}
+		}
+	}
+	return directive.Cause()
+}
+
 func (d *draft) liftInCode(cause source.Span) {
 	file := d.code(cause.File)
 	if file == nil {
 		return
 	}
-	value, parent := file.Innermost(cause, func(n, _ *syntax.Node) bool {
-		return slices.Contains([]string{"false", "string", "template_string", "object", "pair", "jsx_self_closing_element"}, n.Kind())
-	})
+	if splice, ok := liftAt(file, cause); d.requireLiteral("the noindex", ok, file.Path) {
+		d.splice(file.Path, splice)
+	}
+}
+
+// liftAt says `index` outright, since deleting the key would uncover whatever a layout above says.
+func liftAt(file *jsedit.File, span source.Span) (Splice, bool) {
+	chain := file.Enclosing(span)
+	value := chain[len(chain)-1].Unwrap()
+	pair, _ := file.Innermost(span, func(n, _ *syntax.Node) bool { return n.Kind() == "pair" })
+	name := file.PropName(pair)
 	switch value.Kind() {
 	case "pair":
-		value, parent = value.Field("value").Unwrap(), value
+		value = value.Field("value").Unwrap()
 	case "jsx_self_closing_element":
-		parent = file.Attribute(value, "content")
-		value = parent.Child("string")
+		value = file.Attribute(value, "content").Child("string")
+	case "call_expression":
+		options := value.Field("arguments").Child("object")
+		flag := cmp.Or(file.Get(options, "noIndex"), file.Get(options, "noindex"))
+		if flag.Kind() == "true" {
+			return file.Replace(flag, jsedit.Code("false")), true
+		}
 	}
 	if value.Kind() == "object" {
-		value, parent = file.Get(value, "index"), file.Prop(value, "index")
+		value, name = file.Get(value, "index"), "index"
 	}
-	content, isText := file.StringValue(value)
-	switch {
-	case value.Kind() == "false" && parent.Kind() == "pair" && file.PropName(parent) == "index":
-		d.splice(file.Path, file.Replace(value, jsedit.Code("true")))
-	case d.requireLiteral("the noindex", isText && withoutNoindex(content) != content, file.Path):
-		d.splice(file.Path, file.Replace(value, jsedit.String(cmp.Or(withoutNoindex(content), "index"))))
+	if value.Kind() == "false" && name == "index" {
+		return file.Replace(value, jsedit.Code("true")), true
 	}
+	if content, _ := file.StringValue(value); withoutNoindex(content) != content {
+		return file.Replace(value, jsedit.String(cmp.Or(withoutNoindex(content), "index"))), true
+	}
+	return Splice{}, false
 }
 
 // withoutNoindex returns the content of a robots tag with all its other directives.

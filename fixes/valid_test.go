@@ -43,7 +43,7 @@ func requireValid(t failer, dir string, files map[string]string, before *analysi
 		}
 	}
 	for _, expectation := range fix.Expect {
-		if got, detail := expectation.Check(after.Sites[0]); got == rules.Fail || proven && got != rules.Pass && expectation.Aspect != fixes.ServesJSON {
+		if got, detail := expectation.Check(after.Sites[0]); got == rules.Fail || proven && got != rules.Pass {
 			fail("%s", detail)
 		}
 	}

@@ -3,6 +3,7 @@
 package jsedit
 
 import (
+	"cmp"
 	"strings"
 
 	"geo-lsp/analysis/syntax"
@@ -27,8 +28,11 @@ type Style struct {
 	Padding string
 }
 
-// Parse reads a file and learns its style. What the file does not show is as Prettier writes it.
-func Parse(name, text string) *File {
+// Prettier is the style of that formatter's defaults.
+var Prettier = Style{Quote: '"', JSXQuote: '"', Semicolon: ";", Indent: "  ", Newline: "\n", TrailingComma: true, Padding: " "}
+
+// Parse reads a file and learns its style. What the file does not show is taken from the usual one.
+func Parse(name, text string, usual Style) *File {
 	f := &File{File: syntax.Parse(name, text)}
 	var votes struct{ single, jsxSingle, bare, noComma, tight vote }
 	indent := ""
@@ -58,13 +62,10 @@ func Parse(name, text string) *File {
 		}
 		return true
 	})
-	if indent == "" {
-		indent = "  "
-	}
 	f.Style = Style{
-		Quote: pick[byte](votes.single, '\'', '"'), JSXQuote: pick[byte](votes.jsxSingle, '\'', '"'),
-		Semicolon: pick(votes.bare, "", ";"), Indent: indent, Newline: textedit.Newline(text),
-		TrailingComma: pick(votes.noComma, false, true), Padding: pick(votes.tight, "", " "),
+		Quote: pick(votes.single, '\'', '"', usual.Quote), JSXQuote: pick(votes.jsxSingle, '\'', '"', usual.JSXQuote),
+		Semicolon: pick(votes.bare, "", ";", usual.Semicolon), Indent: cmp.Or(indent, usual.Indent), Newline: textedit.Newline(text),
+		TrailingComma: pick(votes.noComma, false, true, usual.TrailingComma), Padding: pick(votes.tight, "", " ", usual.Padding),
 	}
 	return f
 }
@@ -80,11 +81,14 @@ func (v *vote) cast(inFavour bool) {
 	}
 }
 
-func pick[T any](v vote, won, lost T) T {
-	if v > 0 {
+func pick[T any](v vote, won, lost, tied T) T {
+	switch {
+	case v > 0:
 		return won
+	case v < 0:
+		return lost
 	}
-	return lost
+	return tied
 }
 
 // indentStep returns what a block adds to the indentation of its first item, or "".
