@@ -68,8 +68,8 @@ type item struct {
 	*Result
 	// fix is the latest plan with the approved id.
 	fix *fixes.Fix
-	// errsAnyway is set once the fix's pages are known to answer with an error without it too.
-	errsAnyway bool
+	// excuse says why an error from the fix's pages is not held against it, once they have been tried without it.
+	excuse string
 }
 
 func (it *item) note(c Check) {

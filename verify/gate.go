@@ -2,8 +2,10 @@ package verify
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"geo-lsp/analysis"
 	"geo-lsp/analysis/reason"
@@ -82,6 +84,10 @@ func (g Gate) Propose(ctx context.Context, root, dir string) (*Proposal, error) 
 		return nil, err
 	}
 	snap, err := g.Scan(ctx, filepath.Join(box.clone(), filepath.FromSlash(dir)))
+	if refusal, ok := errors.AsType[*reason.Error](err); ok {
+		// The clone's path would mean nothing to the reader.
+		refusal.Message = "in the last commit: " + strings.ReplaceAll(refusal.Message, box.clone(), root)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -224,7 +230,7 @@ func (p *Proposal) reject(why *reason.Error) {
 	p.Outcome, p.Why = NeedsHuman, why
 	for _, result := range p.Run.Results {
 		result.Diff = ""
-		if result.Outcome != RolledBack && result.Outcome != Skipped {
+		if result.Outcome != Skipped {
 			result.Conclude(NeedsHuman, why)
 		}
 	}

@@ -84,33 +84,43 @@ func (e *execution) findCulprits(ctx context.Context, suspects []*item, trial fu
 
 // observe is V4 for the fixes on disk, with one server start for each site.
 func (e *execution) observe(ctx context.Context) error {
+	before := e.snap
 	for _, group := range groupBy(e.applied, func(it *item) string { return it.fix.Site }) {
-		site := e.siteOf(group[0])
-		wanted := e.consent.AnyServer || e.consent.URL != ""
-		if !wanted && !slices.ContainsFunc(group, func(it *item) bool { return it.fix.Needs == fixes.V4 }) {
-			continue
-		}
-		var erring []*item
-		var errs []Observation
-		for i, seen := range e.Observe(ctx, site, claimsOf(group)...) {
-			it := group[i]
-			if it.errsAnyway && len(seen.errors) > 0 {
-				seen.Detail += ", as it does without the fix"
-			} else if len(seen.errors) > 0 {
-				erring, errs = append(erring, it), append(errs, seen)
-			}
-			it.Freshness = seen.Freshness
-			it.note(seen.Check)
-		}
-		before := e.snap
-		if err := e.undoFailed(ctx); err != nil || e.snap != before {
+		if err := e.observeSite(ctx, e.siteOf(group[0]), group); err != nil || e.snap != before {
 			return err
-		}
-		if len(erring) > 0 && ctx.Err() == nil {
-			return e.blameErrors(ctx, site, erring, errs)
 		}
 	}
 	return ctx.Err()
+}
+
+func (e *execution) observeSite(ctx context.Context, site *analysis.Site, group []*item) error {
+	asked := e.consent.AnyServer || e.consent.URL != ""
+	if !asked && !slices.ContainsFunc(group, func(it *item) bool { return it.fix.Needs == fixes.V4 }) {
+		return nil
+	}
+	if e.consent.URL == "" && sharesServer(e.first, site) {
+		for _, it := range group {
+			it.note(check(fixes.V4, NotRun, reason.ServeShared, "several sites share the serve command"))
+		}
+		return nil
+	}
+	var erring []*item
+	var errs []Observation
+	for i, seen := range e.Observe(ctx, site, claimsOf(group)...) {
+		it := group[i]
+		if len(seen.errors) > 0 {
+			if seen.Detail += it.excuse; it.excuse == "" {
+				erring, errs = append(erring, it), append(errs, seen)
+			}
+		}
+		it.Freshness = seen.Freshness
+		it.note(seen.Check)
+	}
+	before := e.snap
+	if err := e.undoFailed(ctx); err != nil || e.snap != before || len(erring) == 0 || ctx.Err() != nil {
+		return err
+	}
+	return e.blameErrors(ctx, site, erring, errs)
 }
 
 // blameErrors deals with pages that answered with an error, which counts against a fix only if they answer without it.
@@ -130,7 +140,9 @@ func (e *execution) blameErrors(ctx context.Context, site *analysis.Site, erring
 			suspects = append(suspects, it)
 			continue
 		}
-		it.errsAnyway = true
+		if it.excuse = "; it fails without the fix too"; without[i].Served == nil {
+			it.excuse = "; no server answered without the fix"
+		}
 		if err := e.apply(ctx, it); err != nil {
 			return err
 		}

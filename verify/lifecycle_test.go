@@ -81,6 +81,18 @@ func TestGuards(t *testing.T) {
 	p.want(p.apply(p.prepare("S2").ApproveAll(), "S2"), "S2 verified")
 }
 
+func TestGuardsThatGitCannotCheck(t *testing.T) {
+	p := newShop(t)
+	p.must(os.Mkdir(filepath.Join(p.dir, ".git"), 0o755))
+	p.want(p.apply(Consent{}, "S1"), "S1 verified")
+
+	testsite.GitInit(t, p.dir)
+	testsite.WriteFile(t, p.dir, ".git/index", "damaged")
+	_, err := p.prepare("S2").Execute(t.Context(), Consent{AllowDefaultBranch: true}, nil)
+	p.wantRefusal(err, reason.GitFailed)
+	p.want(p.apply(Consent{AllowDirty: true, AllowDefaultBranch: true}, "S2"), "S2 verified")
+}
+
 func TestAYesCoversOnlyWhatWasNamed(t *testing.T) {
 	p := newShop(t).testedBy("true")
 	testsite.GitInit(t, p.dir)

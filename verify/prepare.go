@@ -27,6 +27,8 @@ type Pending struct {
 	Commands, Servers []Command
 
 	snap *analysis.Snapshot
+	// gitErr says why the guards could not be looked at.
+	gitErr error
 }
 
 // Choose returns the fixes that may be written without a question: the safe ones and those approved by id.
@@ -56,7 +58,7 @@ func Prepare(ctx context.Context, snap *analysis.Snapshot, chosen []*fixes.Fix) 
 		for _, command := range verifyCommandsOf(site) {
 			p.Commands = appendNew(p.Commands, command)
 		}
-		if command, ok := serveCommandOf(site); ok && fix.Needs == fixes.V4 {
+		if command, ok := serveCommandOf(site); ok && fix.Needs == fixes.V4 && !sharesServer(snap, site) {
 			p.Servers = appendNew(p.Servers, command)
 		}
 	}
@@ -86,16 +88,16 @@ func (p *Pending) findGuards(ctx context.Context) error {
 			return err
 		}
 	}
+	p.DefaultBranch, p.Dirty = "", nil
 	repo, err := git.Open(ctx, root)
-	if repo == nil {
-		return err
+	if repo != nil {
+		if branch := repo.Branch(ctx); repo.IsDefault(ctx, branch) {
+			p.DefaultBranch = branch
+		}
+		p.Dirty, err = repo.Dirty(ctx, targets)
 	}
-	p.DefaultBranch = ""
-	if branch := repo.Branch(ctx); repo.IsDefault(ctx, branch) {
-		p.DefaultBranch = branch
-	}
-	p.Dirty, err = repo.Dirty(ctx, targets)
-	return err
+	p.gitErr = err
+	return ctx.Err()
 }
 
 // ApproveWithoutCommands is a yes to the guards that the Pending names, and to no command.
@@ -115,6 +117,11 @@ func (p *Pending) ApproveAll() Consent {
 
 // refusal returns the guard that consent does not lift, if there is one.
 func (p *Pending) refusal(consent Consent) error {
+	if p.gitErr != nil && (!consent.AllowDirty || !consent.AllowDefaultBranch) {
+		err := reason.Errorf(reason.GitFailed, "the guards cannot be checked: %v", p.gitErr)
+		err.Advice = err.Remediation() + " To do without them, pass `--allow-dirty` and `--allow-default-branch`."
+		return err
+	}
 	onDefault := p.DefaultBranch != "" && !consent.AllowDefaultBranch
 	if len(p.Dirty) > 0 && !consent.AllowDirty {
 		names := make([]string, len(p.Dirty))

@@ -83,6 +83,20 @@ func TestNoEvidenceLeavesTheFixUnverified(t *testing.T) {
 	}
 }
 
+func TestAServeCommandThatSeveralSitesInheritIsNoEvidence(t *testing.T) {
+	p := newShop(t).servedWith()
+	for _, name := range []string{"index.html", "pricing.html", "robots.txt", "sitemap.xml"} {
+		for _, site := range []string{"one/", "two/"} {
+			testsite.WriteFile(t, p.dir, site+name, p.read(name))
+			testsite.WriteFile(t, p.dir, site+"geo.config.json", "{}")
+		}
+		p.must(os.Remove(filepath.Join(p.dir, name)))
+	}
+	testsite.GitInit(t, p.dir)
+	p.want(p.apply(Consent{AnyServer: true, AllowDefaultBranch: true}, "G1"), "G1 applied_unverified serve_shared")
+	p.wantStarts(0)
+}
+
 func TestOnlyLoopbackCanBeOurOwnServer(t *testing.T) {
 	for host, want := range map[string]bool{"127.0.0.1": true, "::1": true, "LocalHost": true, "0.0.0.0": false, "localhost.shop.test": false, "": false} {
 		if isLoopback(host) != want {

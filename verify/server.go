@@ -77,6 +77,15 @@ func (r *Runner) launch(ctx context.Context, site *analysis.Site, command Comman
 	return s, nil
 }
 
+// sharesServer reports whether a site inherits its serve command along with other sites, so that it is unknown which one is served.
+func sharesServer(snap *analysis.Snapshot, site *analysis.Site) bool {
+	command, configured := serveCommandOf(site)
+	return configured && command.Dir != site.Facts.Root && slices.ContainsFunc(snap.Sites, func(other *analysis.Site) bool {
+		theirs, _ := serveCommandOf(other)
+		return other != site && theirs.equal(command)
+	})
+}
+
 // checkAddress makes sure that whatever answers at the URL from now on is the command about to be started.
 func checkAddress(ctx context.Context, rawURL string) *reason.Error {
 	parsed, err := url.Parse(rawURL)

@@ -91,6 +91,9 @@ var (
 	ServeNotAuthorised = define("serve_not_authorised",
 		"The fix needs a served response, and the serve command was not allowed to run.",
 		"Roll the run back and apply the fix with `--serve` or GEO_ALLOW_SERVE_COMMAND=1.")
+	ServeShared = define("serve_shared",
+		"Several sites inherit one serve command, so it is unknown which of them it serves.",
+		"Declare `fix.serve` in each site's own geo.config.json, or run the command on the folder of the site that is served.")
 	ServeNotLoopback = define("serve_url_not_loopback",
 		"`fix.serve.url` is not on this machine, so its server cannot be geo-lsp's own.",
 		"Use a URL on 127.0.0.1, ::1 or localhost.")

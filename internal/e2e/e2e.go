@@ -45,7 +45,9 @@ func NextProject(t testing.TB, archive string) string {
 		t.Fatal("GEO_TEST_NEXT must name a folder in which next, react, react-dom and typescript are installed")
 	}
 	dir := testsite.Write(t, "-- .gitignore --\nnode_modules\n.next\nnext-env.d.ts\n"+archive)
-	testsite.WriteFile(t, dir, "package.json", testsite.ReadFile(t, install, "package.json"))
+	for _, name := range []string{"package.json", "package-lock.json"} {
+		testsite.WriteFile(t, dir, name, testsite.ReadFile(t, install, name))
+	}
 	if err := linkTree(filepath.Join(install, "node_modules"), filepath.Join(dir, "node_modules")); err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -27,7 +26,7 @@ type Repo struct {
 
 // Open returns the repository whose top folder is dir, or nil if there is none.
 func Open(ctx context.Context, dir string) (*Repo, error) {
-	if _, err := os.Lstat(filepath.Join(dir, ".git")); errors.Is(err, os.ErrNotExist) {
+	if !isTop(dir) {
 		return nil, nil
 	}
 	r := &Repo{Dir: dir, settings: slices.Clone(inertSettings)}
@@ -37,6 +36,15 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	}
 	r.settings = append(r.settings, disarm(listing)...)
 	return r, nil
+}
+
+// isTop does not count an empty .git folder, which only marks a root for editors. In a linked working tree .git is a file.
+func isTop(dir string) bool {
+	info, err := os.Stat(filepath.Join(dir, ".git"))
+	if err == nil && info.IsDir() {
+		_, err = os.Stat(filepath.Join(dir, ".git", "HEAD"))
+	}
+	return err == nil
 }
 
 // Dirty returns those of the files that have uncommitted changes or are untracked.

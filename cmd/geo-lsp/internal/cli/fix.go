@@ -150,11 +150,8 @@ func (a *app) apply(ctx context.Context, report *fixReport, snap *analysis.Snaps
 			return err
 		}
 	}
-	for _, fix := range report.Fixes {
-		fix.Conclude(verify.Skipped, &reason.Error{
-			Code: reason.NotApproved, Message: "a guarded fix needs approval",
-			Advice: strings.ReplaceAll(reason.NotApproved.Remediation(), "FIX_ID", fix.FixID),
-		})
+	for i, fix := range plans.Fixes {
+		report.Fixes[i].Conclude(verify.Skipped, whyLeftOut(fix, chosen))
 	}
 	if len(chosen) == 0 {
 		return nil
@@ -173,6 +170,16 @@ func (a *app) apply(ctx context.Context, report *fixReport, snap *analysis.Snaps
 		report.describeRun(run)
 	}
 	return err
+}
+
+func whyLeftOut(fix *fixes.Fix, chosen []*fixes.Fix) *reason.Error {
+	why := reason.Errorf(reason.NotApproved, "a guarded fix needs approval")
+	why.Advice = strings.ReplaceAll(why.Remediation(), "FIX_ID", fix.ID)
+	if i := slices.IndexFunc(chosen, fix.ConflictsWith); i >= 0 {
+		why.Message = "it is the opposite answer to " + chosen[i].ID + ", which was approved"
+		why.Advice = "If this is the answer you want, roll the run back and approve " + fix.ID + " instead."
+	}
+	return why
 }
 
 func showEvents(progress *progressLine) func(verify.Event) {

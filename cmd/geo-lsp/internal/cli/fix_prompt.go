@@ -21,7 +21,7 @@ func (a *app) askAboutFixes(ctx context.Context, snap *analysis.Snapshot, offere
 			continue
 		}
 		page := style.NewPage(a.stderr, a.err)
-		printPlan(page, fixJSON{verify.NewResult(snap, fix), snap.Display})
+		printPlan(page, fixJSON{verify.NewResult(snap, fix), snap.Display}, false)
 		page.Line()
 		if err := page.Flush(); err != nil {
 			return nil, err

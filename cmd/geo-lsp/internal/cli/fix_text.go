@@ -20,20 +20,20 @@ func (a *app) printFixReport(r *fixReport, dir string) error {
 	}
 	page := a.page()
 	r.printNotices(page)
-	var unapproved []string
-	for _, fix := range r.Fixes {
+	var unapproved []fixJSON
+	for i, fix := range r.Fixes {
 		switch {
 		case fix.Outcome == verify.Planned:
-			printPlan(page, fix)
+			printPlan(page, fix, i > 0 && slices.Equal(fix.Preconditions, r.Fixes[i-1].Preconditions))
 		case fix.Reason == reason.NotApproved:
-			unapproved = append(unapproved, fix.FixID)
+			unapproved = append(unapproved, fix)
 		default:
 			// At a terminal the diff was shown before the questions.
 			printOutcome(page, fix, !a.interactive)
 		}
 	}
 	printActivity(page, r.Activity, false)
-	r.printUnapproved(page, unapproved)
+	printUnapproved(page, unapproved)
 	r.printBlocked(page)
 	r.printSummary(page, dir)
 	return page.Flush()
@@ -62,9 +62,14 @@ func printHeading(page *style.Page, fix fixJSON) {
 	page.Prose("  ", 2, fmt.Sprintf("%s, %s, provenance %s, needs %s", fix.Class, fix.Rule, fix.Provenance, fix.Requires), page.Dim)
 }
 
-func printPlan(page *style.Page, fix fixJSON) {
+// printPlan can spare the reader preconditions that are those of the fix above.
+func printPlan(page *style.Page, fix fixJSON, asAbove bool) {
 	printHeading(page, fix)
-	printPreconditions(page, fix.Preconditions)
+	if asAbove {
+		page.Line(page.Green("  ok   "), page.Dim("the same preconditions"))
+	} else {
+		printPreconditions(page, fix.Preconditions)
+	}
 	for _, note := range fix.Notes {
 		page.Prose(page.Yellow("  note "), 7, note, style.Plain)
 	}
@@ -137,19 +142,22 @@ func paintWord(page *style.Page, word string, width int) string {
 	return paint(style.Pad(style.Clean(word), width))
 }
 
-// printActivity shows the output of the commands: all of it, or the last lines of those that went wrong.
+// printActivity shows the output of the commands: all of it, or the last lines from the first time that each went wrong.
 func printActivity(page *style.Page, activity verify.Activity, all bool) {
 	const lastLines = 12
+	shown := map[string]bool{}
 	for _, command := range activity.Commands {
+		argv := shellquote.Join(command.Argv...)
 		lines := slices.Collect(strings.Lines(strings.Trim(style.CleanBlock(command.Output), "\n")))
-		if !all && (command.Ended == verify.Succeeded || command.Ended == verify.Stopped || len(lines) == 0) {
+		if !all && (command.Ended == verify.Succeeded || command.Ended == verify.Stopped || len(lines) == 0 || shown[argv]) {
 			continue
 		}
 		if !all {
+			shown[argv] = true
 			lines = lines[max(len(lines)-lastLines, 0):]
 		}
 		page.Gap()
-		page.Line(page.Bold(style.Clean("$ "+shellquote.Join(command.Argv...))), page.Dim(style.Clean("  ("+command.Purpose+") "+command.Ended)))
+		page.Line(page.Bold(style.Clean("$ "+argv)), page.Dim(style.Clean("  ("+command.Purpose+") "+command.Ended)))
 		for _, line := range lines {
 			page.Line("  ", page.Dim(strings.TrimSuffix(line, "\n")))
 		}
@@ -164,16 +172,14 @@ func printActivity(page *style.Page, activity verify.Activity, all bool) {
 	}
 }
 
-func (r *fixReport) printUnapproved(page *style.Page, ids []string) {
-	if len(ids) == 0 {
+func printUnapproved(page *style.Page, unapproved []fixJSON) {
+	if len(unapproved) == 0 {
 		return
 	}
 	page.Gap()
 	page.Line(page.Bold("skipped"), " (", string(reason.NotApproved), "): pass --approve FIX_ID to apply one")
-	for _, fix := range r.Fixes {
-		if slices.Contains(ids, fix.FixID) {
-			page.Prose("  "+page.Cyan(fix.FixID)+"  ", len(fix.FixID)+4, fix.Title, style.Plain)
-		}
+	for _, fix := range unapproved {
+		page.Prose("  "+page.Cyan(fix.FixID)+"  ", len(fix.FixID)+4, fix.Title, style.Plain)
 	}
 }
 

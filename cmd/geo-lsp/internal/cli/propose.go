@@ -29,7 +29,6 @@ type proposalJSON struct {
 	Message     *string             `json:"message"`
 	Remediation *string             `json:"remediation"`
 	Branch      *string             `json:"branch"`
-	RunID       *string             `json:"run_id"`
 	Base        string              `json:"base"`
 	Commit      *string             `json:"commit"`
 	PullRequest *string             `json:"pull_request"`
@@ -76,7 +75,7 @@ func (a *app) propose(cmd *cobra.Command, dir string, gate verify.Gate) error {
 		return err
 	}
 	report := proposalJSON{
-		Version: jsonVersion, Outcome: p.Outcome, Branch: orNull(p.Branch), RunID: orNull(p.Run.ID), Base: p.Base,
+		Version: jsonVersion, Outcome: p.Outcome, Branch: orNull(p.Branch), Base: p.Base,
 		Commit: orNull(p.Commit), PullRequest: orNull(p.PullRequest), Findings: p.Findings,
 		Fixes: displayFixes(place.Display, p.Run.Results), Activity: displayActivity(place.Display, p.Run.Activity),
 	}
