@@ -161,7 +161,7 @@ func safeFixes(planner *fixes.Planner, findings ...*analysis.Finding) []*fixes.F
 func (m *menu) forClient() (offered []protocol.CommandOrCodeAction) {
 	seen := map[string]bool{}
 	for _, action := range m.actions {
-		key := action.Title
+		key := action.Title + action.Disabled.Reason
 		disabled := action.Disabled.Reason != ""
 		switch {
 		case seen[key], disabled && !m.s.client.disabledActions:

@@ -158,9 +158,12 @@ func (f *folder) run() {
 	defer endFirstScan()
 	f.watch()
 	for f.ctx.Err() == nil {
-		if f.pass() {
+		if finished, waiters := f.pass(); finished {
 			endFirstScan()
 			f.s.status.refresh()
+			for _, settled := range waiters {
+				close(settled)
+			}
 		}
 		select {
 		case <-f.wake:
@@ -186,13 +189,14 @@ func (f *folder) awaitQuietDisk() {
 	}
 }
 
-// pass analyses and publishes. It reports false if a keystroke interrupted it; the work that is left stays for the next.
-func (f *folder) pass() bool {
+// pass analyses and publishes, and returns those who were waiting for that.
+// If a keystroke interrupts it, they and the work that is left stay for the next.
+func (f *folder) pass() (finished bool, waiters []chan struct{}) {
 	ctx, interrupt := context.WithCancel(f.ctx)
 	defer interrupt()
 	f.mu.Lock()
 	f.interrupt = interrupt
-	edited, waiting := slices.Clone(f.edited), len(f.waiters)
+	edited, waiters := slices.Clone(f.edited), f.waiters
 	f.mu.Unlock()
 
 	err := f.s.contain("the analysis of "+f.dir, func() error { return f.analyze(ctx, edited) })
@@ -203,13 +207,10 @@ func (f *folder) pass() bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if ctx.Err() != nil {
-		return false
+		return false, nil
 	}
-	for _, settled := range f.waiters[:waiting] {
-		close(settled)
-	}
-	f.edited, f.waiters = nil, f.waiters[waiting:]
-	return true
+	f.edited, f.waiters = nil, f.waiters[len(waiters):]
+	return true, waiters
 }
 
 func (f *folder) analyze(ctx context.Context, edited []string) error {

@@ -11,6 +11,7 @@ import (
 
 	"geo-lsp/analysis"
 	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/rules"
 	"geo-lsp/analysis/source"
 	"geo-lsp/fixes"
@@ -77,8 +78,8 @@ func (h *hovering) once(explanation string) string {
 func (h *hovering) finding(finding *analysis.Finding) string {
 	heading := fmt.Sprintf("%s · %s · %s", h.bold(finding.Check.Name), finding.Check.Rule, finding.Severity)
 	var routes string
-	// The message names a single route itself.
-	if len(finding.Routes) > 1 || len(finding.Routes) == 1 && !strings.Contains(finding.Message, finding.Routes[0]) {
+	named := strings.FieldsFunc(finding.Message, func(r rune) bool { return r == ' ' || r == ',' })
+	if slices.ContainsFunc(finding.Routes, func(route string) bool { return !slices.Contains(named, route) }) {
 		routes = fmt.Sprintf("%s %s", h.bold("Routes:"), someOf(finding.Routes, maxHoverRoutes, h.code))
 	}
 	return paragraphs(heading, sentences(h.text(sentence(finding.Message)), h.once(h.advice(finding.Check.Doc.Why))), routes,
@@ -86,31 +87,61 @@ func (h *hovering) finding(finding *analysis.Finding) string {
 }
 
 func (h *hovering) evidence(evidence facts.Evidence, related ...facts.Step) string {
-	var items, advice []string
-	for _, step := range slices.Concat(evidence.Steps, related) {
-		if item := strings.TrimSpace(h.linkTo(step.Span) + " " + h.text(step.Note)); item != "" && !slices.Contains(items, item) {
-			items = append(items, item)
-		}
-	}
-	if more := len(items) - maxHoverSteps; more > 1 {
-		items = append(items[:maxHoverSteps], fmt.Sprintf("and %d more", more))
-	}
-	for _, doubt := range evidence.Doubts {
-		where := h.linkTo(doubt.Span)
-		if where != "" {
-			where = " (" + where + ")"
-		}
-		items = append(items, fmt.Sprintf("%s %s%s.", h.bold("Doubt:"), h.text(strings.TrimSuffix(doubt.Text, ".")), where))
-		advice = append(advice, h.advice(doubt.Code.Remediation()))
-	}
-	level := evidence.Provenance
-	if h.once(level.String()+bullets(items)) == "" {
+	level, steps := evidence.Provenance, h.steps(slices.Concat(evidence.Steps, related))
+	if h.once(fmt.Sprint(level, steps, evidence.Doubts)) == "" {
 		return ""
 	}
-	for i := range advice {
-		advice[i] = h.once(advice[i])
+	doubts, advice := h.doubts(evidence.Doubts)
+	return paragraphs(h.bold("Provenance")+" "+h.code(level.String())+h.once(": "+level.Meaning()+"."), bullets(append(steps, doubts...)), advice)
+}
+
+// steps gives one item for each line of source, with the parts that it played.
+func (h *hovering) steps(chain []facts.Step) (items []string) {
+	var links []string
+	notes := map[string][]string{}
+	for _, step := range chain {
+		link, note := h.linkTo(step.Span), h.text(step.Note)
+		if !slices.Contains(links, link) {
+			links = append(links, link)
+		}
+		if !slices.ContainsFunc(notes[link], func(earlier string) bool { return strings.Contains(earlier, note) }) {
+			notes[link] = append(notes[link], note)
+		}
 	}
-	return paragraphs(h.bold("Provenance")+" "+h.code(level.String())+h.once(": "+level.Meaning()+"."), bullets(items), sentences(advice...))
+	for _, link := range links {
+		items = append(items, sentences(link, strings.Join(notes[link], ", ")))
+	}
+	return firstOf(items, maxHoverSteps, len(items))
+}
+
+// doubts lists those that the hover has not given yet, and what to do about them.
+func (h *hovering) doubts(all []facts.Doubt) (items []string, advice string) {
+	repeated := 0
+	for _, doubt := range all {
+		item := h.bold("Doubt:") + " " + h.text(strings.TrimSuffix(doubt.Text, "."))
+		if !doubt.Span.IsZero() {
+			item += " (" + h.linkTo(doubt.Span) + ")"
+		}
+		if h.once(item) == "" {
+			repeated++
+			continue
+		}
+		items = append(items, item)
+		advice = sentences(advice, h.once(h.advice(doubt.Code.Remediation())))
+	}
+	if repeated > 0 {
+		items = append(items, plural(repeated, "doubt", "doubts")+" as above")
+	}
+	return items, advice
+}
+
+// firstOf keeps the first few items of a list, and counts the rest of a total.
+func firstOf(items []string, limit, total int) []string {
+	items = items[:min(len(items), limit)]
+	if more := total - len(items); more > 0 {
+		return append(items, fmt.Sprintf("and %d more", more))
+	}
+	return items
 }
 
 func (h *hovering) linkTo(span source.Span) string {
@@ -120,7 +151,12 @@ func (h *hovering) linkTo(span source.Span) string {
 	case !h.exists(span.File):
 		return h.text(h.Display(span.File))
 	}
-	return h.link(h.place(span), h.location(span))
+	const maxLabelBytes = 50
+	label := h.place(span)
+	if segments := strings.Split(label, "/"); len(label) > maxLabelBytes && len(segments) > 2 {
+		label = "…/" + strings.Join(segments[len(segments)-2:], "/")
+	}
+	return h.link(label, h.location(span))
 }
 
 func (h *hovering) remedies(finding *analysis.Finding, plans *fixes.Plans) string {
@@ -132,6 +168,9 @@ func (h *hovering) remedies(finding *analysis.Finding, plans *fixes.Plans) strin
 		items = append(items, fmt.Sprintf("%s (%s, only a suggestion: %s)", h.text(fix.Title), fix.Variant.ID, h.text(whyOnlySuggested(fix))))
 	}
 	for _, blocked := range plans.Blocked {
+		if blocked.Reason.Code == reason.ProvenanceTooLow && len(plans.Suggestions) > 0 {
+			continue // The suggestion has said why.
+		}
 		items = append(items, fmt.Sprintf("Unavailable (%s, %s): %s. %s", blocked.Variant.ID, h.advice(blocked.Variant.Change),
 			h.text(h.whyBlocked(blocked)), h.advice(blocked.Reason.Remediation())))
 	}
@@ -155,8 +194,5 @@ func (h *hovering) addSitemapEntry() {
 		}
 		items = append(items, item)
 	}
-	if more := len(entries) - len(items); more > 0 {
-		items = append(items, fmt.Sprintf("and %d more", more))
-	}
-	h.add(entries[0].span, paragraphs(h.bold("Listed in the sitemap"), bullets(items)))
+	h.add(entries[0].span, paragraphs(h.bold("Listed in the sitemap"), bullets(firstOf(items, maxHoverRoutes, len(entries)))))
 }

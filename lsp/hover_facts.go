@@ -37,8 +37,9 @@ func (h *hovering) addFacts() {
 		}
 		rest = others
 	}
-	if slices.ContainsFunc(uses, func(use factUse) bool { return use.name != "lang" && use.name != "status" }) {
-		h.sections = append(h.sections, h.preview(uses[0].page))
+	showsInSearch := slices.ContainsFunc(uses, func(use factUse) bool { return use.name != "lang" && use.name != "status" })
+	if showsInSearch && (uses[0].page.Title.Known || uses[0].page.Title.Present || uses[0].page.Description.Present) {
+		h.add(uses[0].span, h.preview(uses[0].page))
 	}
 }
 
@@ -103,9 +104,7 @@ func (h *hovering) fact(uses []factUse) string {
 			different = append(different, fmt.Sprintf("%s: %s", h.code(use.page.Path), h.value(use.servedFact)))
 		}
 	}
-	if more := len(uses) - 1 - len(alike) - len(different); more > 0 {
-		different = append(different, fmt.Sprintf("and %d more", more))
-	}
+	different = firstOf(different, maxHoverRoutes, len(uses)-1-len(alike))
 	var others string
 	if len(alike) > 0 {
 		others = fmt.Sprintf("%s %s", h.bold("The same on"), someOf(alike, maxHoverRoutes, h.code))
@@ -113,7 +112,7 @@ func (h *hovering) fact(uses []factUse) string {
 	if len(different) > 0 {
 		others = paragraphs(others, h.bold("Also feeds"), bullets(different))
 	}
-	return paragraphs(heading, h.evidence(first.Evidence), others)
+	return paragraphs(heading, h.evidence(first.Evidence), h.once(others))
 }
 
 func (h *hovering) value(fact servedFact) string {

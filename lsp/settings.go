@@ -35,7 +35,11 @@ func (m *menu) addSettings(finding *analysis.Finding, plans *fixes.Plans) {
 	if site.Config.Fix.Serve == nil && slices.ContainsFunc(plans.Fixes, func(fix *fixes.Fix) bool { return fix.Needs == fixes.V4 }) {
 		needed = append(needed, "fix.serve")
 	}
-	for _, doubt := range finding.Evidence.Doubts {
+	doubts := finding.Evidence.Doubts
+	for _, suggestion := range plans.Suggestions {
+		doubts = slices.Concat(doubts, suggestion.Doubts)
+	}
+	for _, doubt := range doubts {
 		if doubt.Code == reason.EnvUndeclared {
 			needed = append(needed, variablesIn(doubt.Text)...)
 		}
