@@ -51,7 +51,7 @@ func commandsOf(files *source.Tree, site *analysis.Site) []Setting {
 			serve.Candidates = append(serve.Candidates, candidate(Serve{command, serveURL}))
 		}
 		if hasTests {
-			test.Candidates = append(test.Candidates, candidate([][]string{used.test}))
+			test.Candidates = append(test.Candidates, Candidate{[][]string{used.test}, "the test script, and " + used.basis, used.span})
 		}
 		if !used.span.IsZero() {
 			install.Candidates = append(install.Candidates, candidate(used.install))

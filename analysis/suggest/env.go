@@ -49,19 +49,20 @@ func variablesOf(files source.Reader, site *analysis.Site, pages []*facts.Page) 
 			doubts = append(doubts, evidence.Doubts...)
 		}
 	}
-	seen, trees, fallbacks := map[source.Span]bool{}, map[string]*syntax.File{}, map[string][]fallback{}
+	for _, gap := range site.NotEvaluated() {
+		doubts = append(doubts, gap.Doubts...)
+	}
+	seen, trees, fallbacks := map[facts.Doubt]bool{}, map[string]*syntax.File{}, map[string][]fallback{}
 	for _, doubt := range doubts {
-		file := files.Read(doubt.Span.File)
-		if doubt.Code != reason.EnvUndeclared || seen[doubt.Span] || file == nil {
+		name := variableIn(doubt)
+		if name == "" || seen[doubt] {
 			continue
 		}
-		seen[doubt.Span] = true
-		if trees[file.Path] == nil {
+		seen[doubt] = true
+		if file := files.Read(doubt.Span.File); file != nil && trees[file.Path] == nil {
 			trees[file.Path] = syntax.Parse(file.Path, file.Text)
 		}
-		if name, found := readVariable(trees[file.Path], doubt.Span); name != "" {
-			fallbacks[name] = append(fallbacks[name], found...)
-		}
+		fallbacks[name] = append(fallbacks[name], fallbackAt(trees[doubt.Span.File], doubt.Span, name)...)
 	}
 	var variables []variable
 	for _, name := range slices.Sorted(maps.Keys(fallbacks)) {
@@ -70,35 +71,38 @@ func variablesOf(files source.Reader, site *analysis.Site, pages []*facts.Page) 
 	return variables
 }
 
-// readVariable names the variable that is read at a span, and finds the string after its ?? or ||.
-func readVariable(file *syntax.File, span source.Span) (name string, found []fallback) {
-	chain := file.Enclosing(span)
-	for i := len(chain) - 1; i >= 0; i-- {
-		node := chain[i]
-		if name == "" {
-			name = variableName(file, node)
+// variableIn returns the name of the variable that a doubt is about, or "".
+func variableIn(doubt facts.Doubt) string {
+	before, _, found := strings.Cut(doubt.Text, " is an environment variable")
+	if doubt.Code != reason.EnvUndeclared || !found {
+		return ""
+	}
+	return before[strings.LastIndexByte(before, ' ')+1:]
+}
+
+// fallbackAt finds the string that stands in for a variable read at a span:
+// after ?? or ||, or as its default where process.env is destructured.
+func fallbackAt(file *syntax.File, span source.Span, name string) []fallback {
+	if file == nil {
+		return nil
+	}
+	for _, node := range slices.Backward(file.Enclosing(span)) {
+		var value *syntax.Node
+		if operator := file.Source(node.Field("operator")); operator == "??" || operator == "||" {
+			value = node.Field("right")
 		}
-		if operator := file.Source(node.Field("operator")); name != "" && (operator == "??" || operator == "||") {
-			if text, ok := file.StringValue(node.Field("right").Unwrap()); ok {
-				return name, []fallback{{text, file.Span(node.Field("right"))}}
+		for pattern := range node.Field("name").All("object_assignment_pattern") {
+			if file.Source(pattern.Field("left")) == name {
+				value = pattern.Field("right")
 			}
-		} else if name != "" && variableName(file, node) == "" && node.Unwrap() == node {
+		}
+		if text, ok := file.StringValue(value.Unwrap()); ok {
+			return []fallback{{text, file.Span(value)}}
+		}
+		// Past a call or a template, a fallback replaces more than the variable.
+		if value == nil && !slices.Contains([]string{"identifier", "member_expression", "subscript_expression"}, node.Kind()) && node.Unwrap() == node {
 			break
 		}
 	}
-	return name, nil
-}
-
-// variableName reads process.env.NAME, process.env["NAME"] and a name destructured from it.
-func variableName(file *syntax.File, node *syntax.Node) string {
-	switch {
-	case node.Kind() == "shorthand_property_identifier_pattern":
-		return file.Source(node)
-	case file.Source(node.Field("object")) != "process.env":
-		return ""
-	case node.Kind() == "member_expression":
-		return file.Source(node.Field("property"))
-	}
-	name, _ := file.StringValue(node.Field("index"))
-	return name
+	return nil
 }

@@ -72,6 +72,15 @@ func (r Reason) String() string {
 	return r.Message
 }
 
+// distinct keeps the first place of each reason.
+func distinct(reasons []Reason) []Reason {
+	var firsts []Reason
+	for _, same := range groupBy(reasons, func(r Reason) string { return r.Message }) {
+		firsts = append(firsts, same[0])
+	}
+	return firsts
+}
+
 // firstOf lists the first few items and counts the rest.
 func firstOf(items []string, limit int) string {
 	if len(items) <= limit {

@@ -46,6 +46,7 @@ type Fact struct {
 	// Reasons holds a sentence for each doubt, after its reason code.
 	Reasons []string `json:"reasons"`
 
+	level facts.Provenance
 	// partial is what is known of an unknown text.
 	partial facts.Text
 	// notes says what part each of the sources had.
@@ -87,7 +88,8 @@ func newRoute(snap *analysis.Snapshot, path string, page *facts.Page) Route {
 }
 
 func newFact[T any](snap *analysis.Snapshot, from facts.Fact[T]) Fact {
-	fact := Fact{Known: from.Known, Provenance: from.Provenance.String(), Sources: []Place{}, Reasons: []string{}, doubts: reasonsOf(snap, from.Doubts)}
+	fact := Fact{Known: from.Known, Provenance: from.Provenance.String(), Sources: []Place{}, Reasons: []string{},
+		level: from.Provenance, doubts: reasonsOf(snap, from.Doubts)}
 	if from.Known {
 		fact.Value = from.Value
 	}

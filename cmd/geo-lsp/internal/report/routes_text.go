@@ -13,6 +13,13 @@ import (
 // fewRoutes is the most routes that are shown fact by fact unasked. More get a line each.
 const fewRoutes = 6
 
+// The columns of a fact.
+const (
+	nameWidth   = 15
+	levelWidth  = 11
+	valueColumn = nameWidth + levelWidth
+)
+
 // namedFact is a fact with the label that the text gives it.
 type namedFact struct {
 	name string
@@ -21,7 +28,8 @@ type namedFact struct {
 
 func (r Route) facts() []namedFact {
 	all := []namedFact{{"status", r.Status}, {"title", r.Title}, {"description", r.Description}, {"canonical", r.Canonical}, {"noindex", r.Noindex}, {"lang", r.Lang}}
-	if r.page.Responder != facts.Document && r.page.Responder != facts.Undetermined {
+	// Crawlers read nothing more from a redirect, an error or a file.
+	if r.page.Responder != facts.Document && r.page.Responder != facts.Undetermined || r.page.Status.Known && r.page.Status.Value >= 300 {
 		return all[:1]
 	}
 	return all
@@ -38,8 +46,7 @@ func (r *Routes) WriteText(page *style.Page, options TextOptions) error {
 		page.Gap()
 		page.Line(page.Bold(options.siteName(site.Root)), page.Dim("  "+string(site.Framework)))
 		if !r.asked {
-			printFact(page, namedFact{"robots.txt", site.RobotsTxt.counted()}, chains)
-			printFact(page, namedFact{"sitemap.xml", site.SitemapURLs.counted()}, chains)
+			printFacts(page, []namedFact{{"robots.txt", site.RobotsTxt.counted()}, {"sitemap.xml", site.SitemapURLs.counted()}}, chains)
 		}
 		if !chains && total > fewRoutes {
 			printRouteTable(page, site.Routes)
@@ -83,29 +90,42 @@ func (f Fact) text() string {
 	case f.Known:
 		return "none"
 	case f.partial != "":
-		return `partly known: "` + style.Clean(f.partial.String()) + `"`
+		return `"` + style.Clean(f.partial.String()) + `" (partly known)`
 	}
 	return "unknown"
 }
 
-func paintProvenance(page *style.Page, level string) func(string) string {
-	if level == facts.Candidate.String() || level == facts.Unmapped.String() {
-		return page.Yellow
+func levelCell(page *style.Page, level facts.Provenance) string {
+	if level.Proven() {
+		return page.Green(style.Pad(level.String(), levelWidth))
 	}
-	return page.Green
+	return page.Yellow(style.Pad(level.String(), levelWidth))
 }
 
 func printRoute(page *style.Page, route Route, chains bool) {
 	page.Gap()
 	page.Line(page.Bold(style.Clean(route.Path)), "  ", page.Dim(route.responder()))
+	printFacts(page, route.facts(), chains)
+}
+
+// printFacts gives each doubt once, since one cause, such as middleware, often casts the same on every fact.
+func printFacts(page *style.Page, all []namedFact, chains bool) {
 	printed := map[string]bool{}
-	for _, fact := range route.facts() {
-		// One cause, such as middleware, often casts the same doubt on every fact.
-		fact.doubts = slices.DeleteFunc(slices.Clone(fact.doubts), func(doubt Reason) bool { return printed[doubt.String()] && !chains })
-		for _, doubt := range fact.doubts {
-			printed[doubt.String()] = true
+	for _, fact := range all {
+		doubts := distinct(fact.doubts)
+		fact.doubts = nil
+		var repeated []string
+		for _, doubt := range doubts {
+			if !printed[doubt.Message] {
+				printed[doubt.Message], fact.doubts = true, append(fact.doubts, doubt)
+			} else if !slices.Contains(repeated, string(doubt.Code)) {
+				repeated = append(repeated, string(doubt.Code))
+			}
 		}
 		printFact(page, fact, chains)
+		if repeated != nil {
+			printDoubt(page, strings.Join(repeated, ", ")+", as above")
+		}
 	}
 }
 
@@ -123,24 +143,25 @@ func (r Route) responder() string {
 }
 
 func printFact(page *style.Page, fact namedFact, chain bool) {
-	const nameWidth, levelWidth = 15, 11
-	const indent = nameWidth + levelWidth
-	lead := style.Pad("  "+fact.name, nameWidth) + paintProvenance(page, fact.Provenance)(style.Pad(fact.Provenance, levelWidth))
-	page.Prose(lead, indent, fact.text(), style.Plain)
-	margin := strings.Repeat(" ", indent)
+	lead := style.Pad("  "+fact.name, nameWidth) + levelCell(page, fact.level)
+	page.Prose(lead, valueColumn, fact.text(), style.Plain)
 	for i, place := range fact.Sources {
 		if chain {
-			page.Line(margin, page.Cyan(style.Clean(place.Link())), "  ", page.Dim(style.Clean(fact.notes[i])))
+			page.Line(strings.Repeat(" ", nameWidth), page.Cyan(style.Clean(place.Link())), "  ", page.Dim(style.Clean(fact.notes[i])))
 		}
 	}
 	for _, doubt := range fact.doubts {
-		page.Prose(margin+page.Yellow("? "), indent+2, string(doubt.Code)+": "+doubt.String(), page.Dim)
+		printDoubt(page, string(doubt.Code)+": "+doubt.String())
 	}
+}
+
+func printDoubt(page *style.Page, text string) {
+	page.Prose(strings.Repeat(" ", nameWidth)+page.Yellow("? "), nameWidth+2, text, page.Dim)
 }
 
 // printRouteTable gives each route a line, with the weakest provenance among its facts.
 func printRouteTable(page *style.Page, routes []Route) {
-	const statusWidth, indexWidth, levelWidth = 8, 9, 11
+	const statusWidth, indexWidth = 8, 9
 	if len(routes) == 0 {
 		return
 	}
@@ -151,13 +172,13 @@ func printRouteTable(page *style.Page, routes []Route) {
 	page.Gap()
 	page.Line(page.Dim(style.Pad("  route", pathWidth) + "  " + style.Pad("status", statusWidth) + style.Pad("noindex", indexWidth) + style.Pad("weakest", levelWidth) + "title"))
 	for _, route := range routes {
-		weakest := slices.MinFunc(route.page.Evidence()[:6], func(a, b *facts.Evidence) int { return cmp.Compare(a.Provenance, b.Provenance) }).Provenance.String()
+		weakest := slices.MinFunc(route.facts(), func(a, b namedFact) int { return cmp.Compare(a.level, b.level) }).level
 		noindex, title := route.Noindex.text(), route.Title.text()
 		if len(route.facts()) == 1 {
-			noindex, title, weakest = "", route.responder(), route.Status.Provenance
+			noindex, title = "", route.responder()
 		}
 		start := style.Pad("  "+style.Clean(route.Path), pathWidth) + "  " + style.Pad(route.Status.text(), statusWidth) + style.Pad(noindex, indexWidth)
 		room := max(page.Columns-style.Width(start)-levelWidth, 10)
-		page.Line(start, paintProvenance(page, weakest)(style.Pad(weakest, levelWidth)), style.Truncate(title, room))
+		page.Line(start, levelCell(page, weakest), style.Truncate(title, room))
 	}
 }

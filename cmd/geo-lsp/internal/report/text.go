@@ -48,6 +48,9 @@ var details = []detail{
 
 var everything = detail{whole: math.MaxInt, framed: rules.Info, items: math.MaxInt}
 
+// few bounds the lists that only support a point.
+func (d detail) few() int { return max(d.items-3, 1) }
+
 // textReport prints one report at one level of detail.
 type textReport struct {
 	*Check
@@ -181,10 +184,14 @@ func (r *textReport) printFinding(f Finding) {
 	if r.options.All && len(f.Routes) > 1 {
 		r.field("routes", strings.Join(f.Routes, ", "))
 	}
-	for _, step := range shown(r, f.related(), r.items-1) {
+	// A file with no line to look at rarely helps a reader.
+	related := slices.DeleteFunc(f.related(), func(step facts.Step) bool {
+		return step.Span.End == 0 && !r.options.All && !slices.Contains(f.found.Related, step)
+	})
+	for _, step := range shown(r, related, r.few()) {
 		r.label("see", page.Cyan(style.Clean(PlaceOf(r.snap, step.Span).Link())), "  ", style.Clean(step.Note))
 	}
-	for _, doubt := range shown(r, reasonsOf(r.snap, f.found.Evidence.Doubts), r.items-1) {
+	for _, doubt := range shown(r, distinct(reasonsOf(r.snap, f.found.Evidence.Doubts)), r.few()) {
 		if r.options.All || !strings.Contains(f.Message, doubt.Message) {
 			r.field("doubt", doubt.String())
 		}

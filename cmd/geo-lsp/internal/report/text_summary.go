@@ -52,10 +52,11 @@ func (r *textReport) printProblems() {
 
 // gap is all that went unjudged for one reason.
 type gap struct {
-	code           reason.Code
-	remediation    string
-	checks, causes []string
-	routes         int
+	code        reason.Code
+	remediation string
+	checks      []string
+	causes      []Reason
+	routes      int
 	// subjects counts each check once for every route that it left.
 	subjects int
 }
@@ -66,27 +67,20 @@ func (c *Check) gaps() []gap {
 	for _, group := range groupBy(c.NotEvaluated, func(n NotEvaluated) reason.Code { return n.ReasonCode }) {
 		g, routes := gap{code: group[0].ReasonCode, remediation: group[0].Remediation}, map[[2]string]bool{}
 		for _, n := range group {
-			g.checks = appendNew(g.checks, n.Check)
+			if !slices.Contains(g.checks, n.Check) {
+				g.checks = append(g.checks, n.Check)
+			}
 			g.subjects += max(len(n.Routes), 1)
 			for _, route := range n.Routes {
 				routes[[2]string{n.Site, route}] = true
 			}
-			for _, cause := range n.Causes {
-				g.causes = appendNew(g.causes, cause.String())
-			}
+			g.causes = append(g.causes, n.Causes...)
 		}
-		g.routes = len(routes)
+		g.routes, g.causes = len(routes), distinct(g.causes)
 		gaps = append(gaps, g)
 	}
 	slices.SortStableFunc(gaps, func(a, b gap) int { return cmp.Compare(b.subjects, a.subjects) })
 	return gaps
-}
-
-func appendNew(list []string, item string) []string {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
 }
 
 // extent names the checks, or counts them if they are more than the limit.
@@ -111,10 +105,10 @@ func (r *textReport) printGaps() {
 	for _, g := range printed {
 		r.page.Prose("  "+r.page.Yellow(string(g.code))+": ", len(g.code)+4, g.extent(max(r.items-2, 1)), style.Plain)
 		if len(g.causes) == 0 {
-			r.page.Paragraph(4, g.code.Meaning())
+			r.page.Prose("    - ", 6, g.code.Meaning(), style.Plain)
 		}
-		for _, cause := range shown(r, g.causes, max(r.items-3, 1)) {
-			r.page.Paragraph(4, cause)
+		for _, cause := range shown(r, g.causes, r.few()) {
+			r.page.Prose("    - ", 6, cause.String(), style.Plain)
 		}
 		r.page.Prose("    ", 4, g.remediation, r.page.Dim)
 	}

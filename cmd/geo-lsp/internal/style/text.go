@@ -50,11 +50,11 @@ func TruncateStart(text string, width int) string {
 	return text
 }
 
-// Wrap breaks plain text between words. A word that is too long, such as a URL, stays whole.
+// Wrap breaks plain text between words. A word that is too long, such as a URL, stays whole, and so does a short `command`.
 func Wrap(text string, width int) []string {
 	var lines []string
 	line := ""
-	for word := range strings.SplitSeq(text, " ") {
+	for _, word := range words(text, width) {
 		switch {
 		case line == "":
 			line = word
@@ -65,6 +65,20 @@ func Wrap(text string, width int) []string {
 		}
 	}
 	return append(lines, line)
+}
+
+func words(text string, width int) []string {
+	var all []string
+	for text != "" {
+		end := 0
+		if rest, quoted := strings.CutPrefix(text, "`"); quoted {
+			end = max(strings.IndexByte(rest[:min(len(rest), width)], '`'), 0)
+		}
+		word, _, _ := strings.Cut(text[end:], " ")
+		end += len(word)
+		all, text = append(all, text[:end]), strings.TrimPrefix(text[end:], " ")
+	}
+	return all
 }
 
 // Count words a number of things, as in "1 route" and "2 fixes".

@@ -17,8 +17,8 @@ func TestCleanLeavesNothingThatActsOnATerminal(t *testing.T) {
 }
 
 func TestWrapCountsColumnsAndKeepsLongWordsWhole(t *testing.T) {
-	got := Wrap("ab 日本語 c https://example.com/long d", 9)
-	if want := []string{"ab 日本語", "c", "https://example.com/long", "d"}; !slices.Equal(got, want) {
+	got := Wrap("ab 日本語 c https://example.com/long d run `a b c`.", 9)
+	if want := []string{"ab 日本語", "c", "https://example.com/long", "d run", "`a b c`."}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
