@@ -48,6 +48,9 @@ func variablesOf(files source.Reader, site *analysis.Site, pages []*facts.Page) 
 		for _, evidence := range page.Evidence() {
 			doubts = append(doubts, evidence.Doubts...)
 		}
+		if page.Composition != nil {
+			doubts = append(doubts, page.Composition.Base.Doubts...)
+		}
 	}
 	for _, gap := range site.NotEvaluated() {
 		doubts = append(doubts, gap.Doubts...)
@@ -80,6 +83,11 @@ func variableIn(doubt facts.Doubt) string {
 	return before[strings.LastIndexByte(before, ' ')+1:]
 }
 
+// readKinds are the nodes that make up process.env.NAME and process.env["NAME"].
+var readKinds = map[string]bool{
+	"member_expression": true, "subscript_expression": true, "identifier": true, "property_identifier": true, "string": true,
+}
+
 // fallbackAt finds the string that stands in for a variable read at a span:
 // after ?? or ||, or as its default where process.env is destructured.
 func fallbackAt(file *syntax.File, span source.Span, name string) []fallback {
@@ -100,7 +108,7 @@ func fallbackAt(file *syntax.File, span source.Span, name string) []fallback {
 			return []fallback{{text, file.Span(value)}}
 		}
 		// Past a call or a template, a fallback replaces more than the variable.
-		if value == nil && !slices.Contains([]string{"identifier", "member_expression", "subscript_expression"}, node.Kind()) && node.Unwrap() == node {
+		if value == nil && node.Unwrap() == node && !readKinds[node.Kind()] {
 			break
 		}
 	}
