@@ -88,30 +88,3 @@ func tallyAudience(site Site, page *facts.Page) []string {
 func closed(site Site) bool {
 	return site.Config().Site.Private || shut(site) || site.Count(publicPages) == 0 && site.Count(listedRoutes) > 0
 }
-
-// atRootLayout moves a failure to the root layout, so that all the routes which have it share one finding.
-func atRootLayout(page *facts.Page, f failure) failure {
-	if page.Composition == nil || len(page.Composition.Layers) == 0 {
-		return f
-	}
-	f.related = append(f.related, f.evidence.Steps[:min(1, len(f.evidence.Steps))]...)
-	f.evidence = movedTo(page.Composition.Layers[0].Anchor, "root layout", f.evidence)
-	return f
-}
-
-func isRedirect(status int) bool { return status >= 300 && status < 400 }
-
-// redirected reports whether a page sends visitors on, by its status or by a meta refresh.
-func redirected(page *facts.Page) bool {
-	return page.Responder == facts.Redirect || page.Status.Known && isRedirect(page.Status.Value)
-}
-
-func (t Target) redirected() bool { return t.Responder == facts.Redirect || isRedirect(t.Status) }
-
-// gone reports whether nothing is there to be fetched.
-func (t Target) gone() bool {
-	return t.Responder == facts.Nothing || t.Status == http.StatusNotFound || t.Status == http.StatusGone
-}
-
-// evidence stands for what a Target was made from, without its positions.
-func (t Target) evidence() facts.Evidence { return facts.Evidence{Provenance: t.Provenance} }

@@ -47,7 +47,13 @@ func canonicalOf(site Site, page *facts.Page) Address {
 	if !page.Canonical.Present {
 		return Address{}
 	}
-	return locate(site.Facts(), page.Canonical.Value, page.Canonical.Evidence, servedAt(page))
+	address := locate(site.Facts(), page.Canonical.Value, page.Canonical.Evidence, servedAt(page))
+	// The root is served as the bare origin, so nothing is left of it when the origin is unknown.
+	if made := page.Composition; address.Path == "" && made != nil &&
+		(made.WrittenCanonical == "/" || made.WrittenCanonical == "./" && page.Path == home(site.Facts())) {
+		address.Path = home(site.Facts())
+	}
+	return address
 }
 
 // servedAt returns the path against which a page's relative URLs resolve. A folder's index page is served with a slash.
@@ -154,28 +160,6 @@ var canonicalBadTarget = &Check{
 			message: saysOfCanonical(page, "which %s", fault),
 		})
 	}),
-}
-
-// unfit says why a target cannot be indexed, or gives "".
-func unfit(target Target) string {
-	switch {
-	case target.Responder == facts.Nothing:
-		return "matches no route or file"
-	case target.redirected():
-		return redirects(target.Location)
-	case target.Status >= 400:
-		return fmt.Sprintf("answers %d", target.Status)
-	case target.Noindex:
-		return "is noindex"
-	}
-	return ""
-}
-
-func redirects(location facts.Text) string {
-	if strings.Trim(string(location), facts.Hole) == "" {
-		return "redirects"
-	}
-	return "redirects to " + location.String()
 }
 
 // mayLieElsewhere reports whether, with no origin declared, a canonical may belong to another

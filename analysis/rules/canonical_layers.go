@@ -30,7 +30,7 @@ var canonicalInherited = &Check{
 		key := inheritanceKey(site, page)
 		named := canonicalOf(site, page).Path
 		switch {
-		case canonical.Present && named == "" && varies(canonical.Evidence) && (key != "" || inLayout(page, canonical.Cause())):
+		case key == "" && canonical.Present && named == "" && varies(canonical.Evidence) && inLayout(page, canonical.Cause()):
 			return unknown(canonical.Evidence)
 		case key == "" || named != "" && samePage(named, page.Path):
 			return pass(canonical.Evidence)
@@ -40,9 +40,13 @@ var canonicalInherited = &Check{
 		case page.Composition != nil && ownsLayout(page) && (named == "" || !page.Dynamic && site.Count(key) < 2):
 			return pass(canonical.Evidence)
 		}
+		shown := canonical.Value
+		if page.Composition != nil && !shown.Whole() {
+			shown = page.Composition.WrittenCanonical
+		}
 		return fail(failure{
 			evidence: canonical.Evidence, value: canonical.Value.String(),
-			message: saysOf("inherits", "inherit", "the canonical %s, so engines are told to index that URL instead", canonical.Value),
+			message: saysOf("inherits", "inherit", "the canonical %s, so engines are told to index that URL instead", quoted(shown)),
 		})
 	}),
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -154,9 +153,7 @@ func judgeGroup(rules *Access, group *robots.Group) []Result {
 	}
 	return fail(failure{
 		evidence: rules.at(opener), value: strings.Join(names, ","), cause: opener.Agent, related: related,
-		message: func([]string) string {
-			return fmt.Sprintf("The group for %s opens %s, which * disallows: a named group inherits no rules", some(names), some(paths))
-		},
+		message: says("The group for %s opens %s, which * disallows: a named group inherits no rules", some(names), some(paths)),
 	})
 }
 

@@ -22,8 +22,9 @@ var hreflangInvalid = &Check{
 	},
 	OnPage: onPublic(func(site Site, page *facts.Page) []Result {
 		var results []Result
+		own := ownAlternates(site, page)
 		for _, link := range page.Alternates.Value {
-			results = append(results, judgeAlternate(site, link, ownAlternates(site, page), lacksBase(page))...)
+			results = append(results, judgeAlternate(site, link, own, lacksBase(page))...)
 		}
 		return alternatesVerdict(page, results)
 	}),
@@ -31,8 +32,9 @@ var hreflangInvalid = &Check{
 		if len(entry.Alternates) == 0 {
 			return nil
 		}
+		own := onOneOrigin(site, entry.URL, entry.Alternates)
 		for _, link := range entry.Alternates {
-			results = append(results, judgeAlternate(site, link, onOneOrigin(site, entry.URL, entry.Alternates), false)...)
+			results = append(results, judgeAlternate(site, link, own, false)...)
 		}
 		return orPass(results, entry.Evidence)
 	}),

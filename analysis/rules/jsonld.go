@@ -67,7 +67,12 @@ var jsonldSyntax = &Check{
 }
 
 func parseJSONLD(block facts.JSONLD) (value any, err error) {
-	err = json.Unmarshal([]byte(block.Text), &value)
+	// Older pages wrap a script's text for XHTML. Whether an engine minds is not documented, so it is no fault.
+	text := strings.TrimSpace(string(block.Text))
+	for _, mark := range []string{"<!--", "-->", "/*<![CDATA[*/", "/*]]>*/", "//<![CDATA[", "//]]>"} {
+		text = strings.TrimSuffix(strings.TrimPrefix(text, mark), mark)
+	}
+	err = json.Unmarshal([]byte(text), &value)
 	return value, err
 }
 

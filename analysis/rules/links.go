@@ -65,8 +65,14 @@ func internalPath(site Site, page *facts.Page, link facts.Text) string {
 		return ""
 	}
 	path, _, _ := strings.Cut(address.Path, "?")
+	if slices.ContainsFunc(hostFolders, func(folder string) bool { return strings.HasPrefix(path, folder) }) {
+		return ""
+	}
 	return path
 }
+
+// Hosts answer these paths themselves.
+var hostFolders = []string{"/cdn-cgi/", "/.netlify/", "/_vercel/", "/.auth/", "/__/", "/cgi-bin/"}
 
 // The keys under which route-orphan counts pages: those whose links are not all known, and those that link to a route.
 const (

@@ -30,7 +30,7 @@ var llmsTxtShape = &Check{
 		opened := false
 		for start, line := range markdownLines(string(file.Body.Value)) {
 			evidence := lineOf(file, start, line)
-			if !opened && !strings.HasPrefix(line, "# ") {
+			if !opened && !strings.HasPrefix(line, "# ") && !underlined(string(file.Body.Value[start+len(line):])) {
 				results = append(results, noHeading(evidence)...)
 			}
 			opened = true
@@ -42,6 +42,9 @@ var llmsTxtShape = &Check{
 		return orPass(results, file.Body.Evidence)
 	},
 }
+
+// underlined reports whether what follows a line makes it an H1 in Markdown's other style.
+func underlined(rest string) bool { return strings.HasPrefix(strings.TrimSpace(rest), "=") }
 
 func noHeading(evidence facts.Evidence) []Result {
 	return fail(failure{evidence: evidence, cause: "heading", message: says(`llms.txt does not open with an H1, such as "# Name"`)})

@@ -12,6 +12,8 @@ const (
 	googleSearch   = "https://developers.google.com/search/docs/"
 	nextMetadata   = "https://nextjs.org/docs/app/api-reference/functions/generate-metadata"
 	titleLinkGuide = googleSearch + "appearance/title-link"
+
+	orExclude = "Pages behind a login belong under `routes.exclude`."
 )
 
 var titleMissing = required("title", func(_ Site, p *facts.Page) facts.Tag { return p.Title }, Check{
@@ -20,7 +22,7 @@ var titleMissing = required("title", func(_ Site, p *facts.Page) facts.Tag { ret
 		Flags:  "A public page is served with no title, or an empty one.",
 		Quiet:  "A title computed from data that source does not show is not evaluated.",
 		Why:    "The title is the headline of a search result and the name under which a page is cited. Without one, each engine makes up its own.",
-		Remedy: "Give the page a title of its own, or the root layout a `title.default`.",
+		Remedy: "Give the page a title. " + orExclude,
 		Source: titleLinkGuide,
 	},
 })
@@ -31,7 +33,7 @@ var descriptionMissing = required("description", func(_ Site, p *facts.Page) fac
 		Flags:  "A public page is served with no meta description, or an empty one.",
 		Quiet:  "A description inherited from a layout counts. An Open Graph description does not.",
 		Why:    "Engines fall back on whatever text they find first, often a menu or a cookie notice, to describe the page.",
-		Remedy: "Write a sentence or two that say what the page offers.",
+		Remedy: "Write a sentence or two that say what the page offers. " + orExclude,
 		Source: googleSearch + "appearance/snippet",
 	},
 })
@@ -42,7 +44,7 @@ var titleDuplicate = &Check{
 		Flags:  "Several public routes are served with the same title.",
 		Quiet:  "Pages in different languages may share a title, and so may a page whose canonical names another.",
 		Why:    "Neither a reader nor an engine can tell the pages apart in a list of results.",
-		Remedy: "Give each page a title that says what only it offers.",
+		Remedy: "Give each page a title that says what only it offers. " + orExclude,
 		Source: titleLinkGuide,
 	},
 	Tally: tallyPublic(titleKey),

@@ -35,7 +35,7 @@ func required(noun string, tagOf func(Site, *facts.Page) facts.Tag, check Check)
 			if page.Composition != nil && unset(page, tag) && widespread(site) {
 				f = atRootLayout(page, f)
 			}
-			return fail(f)
+			return fail(worthOpening(site, f))
 		case tag.Known && strings.TrimSpace(string(tag.Value)) == "":
 			return fail(failure{evidence: tag.Evidence, cause: "empty", message: saysOf("has", "have", "an empty %s", noun)})
 		case tag.Present:

@@ -1,10 +1,7 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/reason"
@@ -39,9 +36,6 @@ type failure struct {
 	related []facts.Step
 	message wording
 }
-
-// wording words a finding, given all the routes that share its cause.
-type wording func(routes []string) string
 
 func fail(f failure) []Result {
 	if f.cause == "" {
@@ -79,50 +73,25 @@ func movedTo(span source.Span, note string, evidence facts.Evidence) facts.Evide
 	return evidence
 }
 
+// atRootLayout moves a failure to the root layout, so that all the routes which have it share one finding.
+func atRootLayout(page *facts.Page, f failure) failure {
+	if page.Composition == nil || len(page.Composition.Layers) == 0 {
+		return f
+	}
+	f.related = append(f.related, f.evidence.Steps[:min(1, len(f.evidence.Steps))]...)
+	f.evidence = movedTo(page.Composition.Layers[0].Anchor, "root layout", f.evidence)
+	return f
+}
+
+// worthOpening adds to a failure the files that may hold what generic mode cannot read.
+func worthOpening(site Site, f failure) failure {
+	for _, file := range site.Facts().WorthOpening {
+		f.related = append(f.related, facts.Step{Span: source.Span{File: file}, Note: "worth opening"})
+	}
+	return f
+}
+
 // doubtedFor reports whether any doubt has one of the codes.
 func doubtedFor(evidence facts.Evidence, codes ...reason.Code) bool {
 	return slices.ContainsFunc(evidence.Doubts, func(d facts.Doubt) bool { return slices.Contains(codes, d.Code) })
-}
-
-// says words a finding in which the routes play no part.
-func says(format string, args ...any) wording {
-	return func([]string) string { return fmt.Sprintf(format, args...) }
-}
-
-// saysOf words a finding that opens with its routes. The verbs are for one route and for several.
-func saysOf(singular, plural, format string, args ...any) wording {
-	return func(routes []string) string {
-		verb := plural
-		if len(routes) == 1 {
-			verb = singular
-		}
-		return some(routes) + " " + verb + " " + fmt.Sprintf(format, args...)
-	}
-}
-
-// some names up to three items, and counts the rest.
-func some(items []string) string {
-	const named = 3
-	if len(items) > named {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:named-1], ", "), len(items)-named+1)
-	}
-	return join(items, "and")
-}
-
-func join(items []string, conjunction string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	last := len(items) - 1
-	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
-}
-
-// quoted shows a site's text in a message, cut to a length that suits one line.
-func quoted[T ~string](text T) string {
-	const longest = 100
-	shown := []rune(facts.Text(text).String())
-	if len(shown) > longest {
-		shown = append(shown[:longest], '…')
-	}
-	return strconv.Quote(string(shown))
 }

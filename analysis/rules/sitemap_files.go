@@ -43,16 +43,6 @@ var sitemapMissing = &Check{
 	},
 }
 
-// worthOpening adds the files that may hold what generic mode cannot read.
-func worthOpening(site Site, f failure) failure {
-	for _, file := range site.Facts().WorthOpening {
-		step := facts.Step{Note: "worth opening"}
-		step.Span.File = file
-		f.related = append(f.related, step)
-	}
-	return f
-}
-
 var sitemapInvalid = &Check{
 	Name: "sitemap-invalid", Severity: Medium, Class: Contextual, Type: Delegated,
 	Doc: Doc{
@@ -109,7 +99,7 @@ var sitemapNotInRobots = &Check{
 			if address.Path == "" || placeholder(line.Value.Text) {
 				return unknown(rules.at(line))
 			}
-			named[address.Path] = named[address.Path] || !address.foreign(site.Config())
+			named[address.Path] = named[address.Path] || !address.foreign(site.Config()) || bareHost(address.Origin) == bareHost(site.Config().Site.Origin)
 		}
 		left := unnamed(site, files, named)
 		switch {
@@ -124,6 +114,12 @@ var sitemapNotInRobots = &Check{
 	},
 }
 
+// bareHost is the same for an origin and for those that usually redirect to it.
+func bareHost(origin string) string {
+	_, host, _ := strings.Cut(origin, "://")
+	return strings.TrimPrefix(host, "www.")
+}
+
 func notInRobots(site Site, left []*facts.Sitemap) []Result {
 	var paths []string
 	for _, sitemap := range left {
@@ -131,6 +127,9 @@ func notInRobots(site Site, left []*facts.Sitemap) []Result {
 	}
 	body, sitemap := site.Robots().Body, left[0].Status.Evidence
 	f := failure{evidence: body.And(sitemap), value: paths[0], cause: "unnamed", message: says("robots.txt does not name the sitemap %s", some(paths))}
+	if lines := access(site).File.Sitemaps; len(lines) == 1 {
+		f.message = says("robots.txt names %s, but not this site's sitemap %s", facts.Text(lines[0].Value.Text), some(paths))
+	}
 	if body.Missing() {
 		f.evidence = movedTo(sitemap.Cause(), "sitemap", f.evidence)
 		f.message = says("The site has no robots.txt to name the sitemap %s", some(paths))
