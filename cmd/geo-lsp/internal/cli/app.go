@@ -100,7 +100,7 @@ func (a *app) writeJSON(value any) error {
 
 // dirArgument returns the optional DIR at a position among the arguments.
 func dirArgument(args []string, position int) string {
-	if position < len(args) {
+	if position < len(args) && args[position] != "" {
 		return args[position]
 	}
 	return "."

@@ -78,7 +78,7 @@ func (c *checkCommand) check(cmd *cobra.Command, target string) error {
 	if err != nil {
 		return err
 	}
-	if c.writeBaseline != "" {
+	if cmd.Flags().Changed("write-baseline") {
 		if filter.Baseline, err = c.record(snap); err != nil {
 			return err
 		}

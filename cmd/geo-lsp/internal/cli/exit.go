@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -72,6 +74,9 @@ func (a *app) fail(err error) int {
 	}
 	if errors.Is(err, context.Canceled) {
 		err = reason.Errorf(reason.Interrupted, "interrupted")
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == os.Stdout.Name() {
+		err = reason.Errorf(reason.WriteFailed, "the report cannot be written: %v", failed.Err)
 	}
 	cause := reason.Of(err)
 	failure := failureJSON{ReasonCode: cause.Code, Message: cause.Message, Remediation: cause.Remediation()}

@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -37,6 +39,7 @@ func (a *app) newRoot() *cobra.Command {
 	}
 	a.addLanguageServer(root)
 	root.SetHelpFunc(a.printHelp)
+	addStrictBuiltIns(root)
 	a.noteStart(root)
 	return root
 }
@@ -61,6 +64,24 @@ func rejectUnknownCommand(root *cobra.Command, args []string) error {
 	message := fmt.Sprintf("unknown command %q", args[0])
 	if likely := root.SuggestionsFor(args[0]); len(likely) > 0 {
 		message += fmt.Sprintf("; did you mean %q?", likely[0])
+	} else if _, err := os.Stat(args[0]); err == nil || strings.Contains(args[0], "://") {
+		message += "; to check it, put \"check\" before it"
 	}
 	return errors.New(message)
+}
+
+// addStrictBuiltIns adds cobra's own commands, which as they come answer an unknown shell or topic with exit code 0.
+func addStrictBuiltIns(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Short = "Print a completion script for bash, zsh, fish or PowerShell"
+	completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, args []string) error {
+		if topic, rest, _ := root.Find(args); topic == root {
+			return rejectUnknownCommand(root, rest)
+		}
+		return nil
+	}
 }

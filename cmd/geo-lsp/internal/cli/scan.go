@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"geo-lsp/analysis"
@@ -14,6 +18,9 @@ import (
 // scan analyses a folder, and refuses one with a bad configuration or no site.
 func (a *app) scan(ctx context.Context, dir string) (*analysis.Snapshot, error) {
 	snap, err := analysis.Scan(ctx, dir)
+	if refusal, ok := errors.AsType[*reason.Error](err); ok && refusal.Code == reason.NotAFolder {
+		refusal.Advice = cmp.Or(adviseURL(dir), adviseProject(dir))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -26,9 +33,36 @@ func (a *app) scan(ctx context.Context, dir string) (*analysis.Snapshot, error) 
 		for _, problem := range snap.Problems {
 			lines = append(lines, style.Clean(problem.Message))
 		}
-		return nil, reason.Errorf(reason.NoSite, "%s", strings.Join(lines, "\n"))
+		return nil, &reason.Error{Code: reason.NoSite, Message: strings.Join(lines, "\n"), Advice: adviseProject(dir)}
 	}
 	return snap, nil
+}
+
+// adviseURL recognises an address that was given for a folder.
+func adviseURL(target string) string {
+	if !strings.Contains(target, "://") {
+		host, _, _ := strings.Cut(target, "/")
+		if _, err := os.Lstat(host); err == nil || !strings.ContainsAny(strings.Trim(host, "."), ".:") {
+			return ""
+		}
+		// A port usually means a development server.
+		target = map[bool]string{true: "http://", false: "https://"}[strings.Contains(host, ":")] + target
+	}
+	return fmt.Sprintf("Give a folder. To scan a running site, run `geo-lsp check %s`.", style.Clean(withoutPassword(target)))
+}
+
+// adviseProject names the project that a file or an inner folder belongs to.
+func adviseProject(target string) string {
+	if _, err := os.Lstat(target); err != nil {
+		return ""
+	}
+	for dir := filepath.Clean(target); dir != filepath.Dir(dir); {
+		dir = filepath.Dir(dir)
+		if _, err := os.Stat(filepath.Join(dir, "package.json")); err == nil {
+			return fmt.Sprintf("Give the root of a site. The nearest package.json is in %q.", dir)
+		}
+	}
+	return ""
 }
 
 // configError gathers a snapshot's configuration errors into one, a line each.
@@ -39,7 +73,12 @@ func configError(snap *analysis.Snapshot) error {
 	for _, problem := range snap.Problems {
 		if problem.Kind == analysis.ConfigProblem {
 			code = problem.Code
-			lines = append(lines, style.Clean(report.PlaceOf(snap, problem.Span).Link()+": "+problem.Message))
+			line := problem.Message
+			// The message of an unreadable file already names it.
+			if !strings.HasPrefix(line, problem.Span.File) {
+				line = report.PlaceOf(snap, problem.Span).Link() + ": " + line
+			}
+			lines = append(lines, style.Clean(line))
 		}
 	}
 	if len(lines) == 0 {

@@ -10,7 +10,7 @@ import (
 func init() { register(newSchemaCommand) }
 
 func newSchemaCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "schema",
 		Short: "Print the JSON Schema of " + config.FileName,
 		Args:  cobra.NoArgs,
@@ -19,6 +19,9 @@ func newSchemaCommand(a *app) *cobra.Command {
 			return err
 		},
 	}
+	// Both formats are the schema itself.
+	a.addFormatFlag(cmd)
+	return cmd
 }
 
 // ruleNames lists each rule's id, followed by the names of its checks.

@@ -136,3 +136,11 @@ func TestALargeSiteFitsTwoScreens(t *testing.T) {
 		t.Errorf("201 routes take %d lines, want about one each", lines)
 	}
 }
+
+func TestAnUnreadableFileIsNamedOnceAndIsNoFinding(t *testing.T) {
+	report := NewCheck(scan(t, "-- index.html --\n<!doctype html><title>Home</title><p>Text\n-- binary.html --\n\x00\n"), Filter{})
+	text := printed(t, report.WriteText, false)
+	if strings.Count(text, "binary.html") != 1 || !strings.Contains(text, "warning file_not_text") || !strings.Contains(text, "\n1 warning\n") {
+		t.Errorf("got:\n%s", text)
+	}
+}

@@ -96,7 +96,10 @@ func (g gap) extent(limit int) string {
 }
 
 func (r *textReport) printGaps() {
-	gaps := r.gaps()
+	// An unreadable file has had its warning.
+	gaps := slices.DeleteFunc(r.gaps(), func(g gap) bool {
+		return !r.options.All && slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Code == g.code && !p.span.IsZero() })
+	})
 	if len(gaps) == 0 {
 		return
 	}
@@ -124,6 +127,9 @@ func (r *textReport) printGaps() {
 func (r *textReport) printSummary() {
 	r.page.Gap()
 	r.page.Prose("", 0, r.Summary.sentence(), r.page.Bold)
+	if len(r.Problems) > 0 {
+		r.page.Line(r.page.Yellow(style.Count(len(r.Problems), "warning")))
+	}
 	if len(r.Mismatches) > 0 {
 		r.page.Line(r.page.Yellow(style.Count(len(r.Mismatches), "fact") + " served otherwise than predicted"))
 	}
