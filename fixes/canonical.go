@@ -29,7 +29,10 @@ func addOwnCanonical(d *draft) {
 	}
 	d.Title = "Give " + page.Path + " its own canonical"
 	if !slices.Contains(layers[own].Keys, "alternates") {
-		if alternates, ok := d.alternatesWith(layers[:own+1], written); ok {
+		alternates, imports, ok := d.alternatesWith(layers[:own+1], written)
+		splices, free := file.AddImports(imports)
+		if ok && d.require(alternatesCarried, free, reason.AlternatesNotCopied, "the inherited alternates use a name that %s gives to something else", d.display(file.Path)) {
+			d.splice(file.Path, splices...)
 			d.setMetadata(file, layers[own], alternates)
 		}
 		return
@@ -68,7 +71,7 @@ func (d *draft) ownCanonical(page *facts.Page) (string, bool) {
 // relativeToBase returns the relative URL that metadataBase resolves to a path of the site, or "" if there is none.
 // Next.js puts the base's own path before it, and never adds basePath.
 func (d *draft) relativeToBase(base facts.Tag, urlPath string) (written, served string) {
-	if !base.Present {
+	if base.Missing() {
 		return "", ""
 	}
 	if !base.Known {
@@ -87,91 +90,36 @@ func (d *draft) relativeToBase(base facts.Tag, urlPath string) (written, served 
 	return rest, address.Origin + urlPath
 }
 
-// alternatesWith returns an `alternates` for the last of the layers: the canonical, and the entries that it would otherwise discard.
-func (d *draft) alternatesWith(layers []facts.Layer, canonical string) (jsedit.Prop, bool) {
+const alternatesCarried = "the inherited alternates can be carried over"
+
+// alternatesWith returns an `alternates` for the last of the layers, and what it must import.
+// It holds the canonical, and the inherited entries that it would otherwise discard.
+func (d *draft) alternatesWith(layers []facts.Layer, canonical string) (jsedit.Prop, []jsedit.Import, bool) {
 	entries := jsedit.Object{jsedit.Prop{Key: "canonical", Value: jsedit.String(canonical)}}
 	from := lastSetting(layers, "alternates")
 	if from < 0 {
-		return jsedit.Prop{Key: "alternates", Value: entries}, true
+		return jsedit.Prop{Key: "alternates", Value: entries}, nil, true
 	}
-	layout := layers[from]
-	file := d.parse(layout.File)
-	inherited := file.Resolve(file.Get(metadataOf(file, layout), "alternates"))
+	file := d.parse(layers[from].File)
+	copier := jsedit.Copier{From: file, To: layers[len(layers)-1].File}
+	inherited := file.Resolve(file.Get(metadataOf(file, layers[from]), "alternates"))
 	copied := inherited.Kind() == "object" && !inherited.Broken()
+	if inherited.Kind() == "identifier" { // An imported object is spread.
+		_, copied = copier.Copy(inherited)
+		entries = slices.Insert(entries, 0, jsedit.Value(jsedit.Code("..."+file.Source(inherited))))
+	}
 	for i := 0; copied && i < len(inherited.Children); i++ {
 		if entry := inherited.Children[i]; file.PropName(entry) != "canonical" {
 			var value jsedit.Value
-			value, copied = file.Copy(entry)
-			entries = append(entries, value)
+			value, copied = copier.Copy(entry)
+			// A spread or a computed key could hold a canonical of its own.
+			entries, copied = append(entries, value), copied && file.PropName(entry) != ""
 		}
 	}
-	const carried = "the inherited alternates can be carried over"
-	ok := d.require(carried, copied, reason.AlternatesNotCopied, "the alternates in %s are computed", d.display(layout.File)) &&
-		d.require(carried, len(entries) == 1 || lastSetting(layers, "metadataBase") <= from, reason.AlternatesNotCopied,
-			"the alternates in %s would resolve against another metadataBase", d.display(layout.File))
-	return jsedit.Prop{Key: "alternates", Value: entries}, ok
-}
-
-// followRoute plans G6.
-func followRoute(d *draft) {
-	page := d.site.Page(d.Routes[0])
-	layers, ok := d.requireLayers(page)
-	if !ok || !d.requireKnownAddresses() {
-		return
-	}
-	from := lastSetting(layers, "alternates")
-	if !d.requireLiteral("the layout's canonical", from >= 0, d.finding.Span.File) {
-		return
-	}
-	origin, ok := d.requireRelativeCanonical(page, from)
-	if !ok {
-		return
-	}
-	file := d.code(layers[from].File)
-	if file == nil {
-		return
-	}
-	metadata := metadataOf(file, layers[from])
-	alternates := file.Resolve(file.Get(metadata, "alternates"))
-	if !d.requireLiteral("the layout's canonical", file.Prop(alternates, "canonical") != nil, file.Path) {
-		return
-	}
-	d.doubtComputed(file, layers[from], metadata)
-	d.splice(file.Path, file.Set(alternates, "canonical", jsedit.String("./"))...)
-	d.Title = "Make the canonical in " + d.display(file.Path) + " follow each route"
-	for _, page := range d.staticPages() {
-		d.mustPass(page.Path)
-		d.expect(escapePath(page.Path), HasCanonical, origin+escapePath(page.Path))
-	}
-}
-
-// requireRelativeCanonical makes sure that './' in a layer names each page that inherits it, and returns the origin that it gives.
-func (d *draft) requireRelativeCanonical(page *facts.Page, from int) (string, bool) {
-	layers, base := page.Composition.Layers, page.Composition.Base
-	var rewritten []string
-	for _, user := range d.site.PagesUsing(layers[from].File) {
-		if user.Composition != nil && user.Composition.Rewritten {
-			rewritten = append(rewritten, user.Path)
-		}
-	}
-	unsafe := func(precondition string, holds bool, format string, args ...any) bool {
-		return !d.require(precondition, holds, reason.RelativeCanonicalUnsafe, format, args...)
-	}
-	setAt := lastSetting(layers, "metadataBase")
-	if unsafe("there is no basePath", d.site.Facts.BasePath == "", "'./' leaves out the base path %s", d.site.Facts.BasePath) ||
-		unsafe("no rewrite serves the pages", len(rewritten) == 0, "a rewrite may serve %s under another path", some(rewritten)) ||
-		unsafe("a metadataBase is in force in the layout", base.Present && setAt <= from, "%s has no metadataBase to resolve './' against", d.display(layers[from].File)) {
-		return "", false
-	}
-	if !base.Known {
-		d.evidence.Downgrade(facts.Candidate, base.Doubts...)
-		return facts.Hole, true
-	}
-	d.relyOn(base.Evidence)
-	address := rules.Locate(d.site.Facts, base.Value, "/")
-	named := rules.Locate(d.site.Facts, page.Canonical.Value, "/").Origin
-	return address.Origin, !unsafe("metadataBase is the canonical's bare origin", address.Path == "/" && (named == "" || named == address.Origin),
-		"metadataBase is %s, and the canonical is %s", base.Value, page.Canonical.Value)
+	ok := d.require(alternatesCarried, copied, reason.AlternatesNotCopied, "the alternates in %s are computed", d.display(file.Path)) &&
+		d.require(alternatesCarried, len(entries) == 1 || lastSetting(layers, "metadataBase") <= from, reason.AlternatesNotCopied,
+			"the alternates in %s would resolve against another metadataBase", d.display(file.Path))
+	return jsedit.Prop{Key: "alternates", Value: entries}, copier.Imports, ok
 }
 
 // addCanonicalLink plans G11.

@@ -118,6 +118,7 @@ func FuzzFixValidity(f *testing.F) {
 		name := names[int(file)%len(names)]
 		start := int(at) % (len(files[name]) + 1)
 		files[name] = files[name][:start] + insert + files[name][min(start+int(cut), len(files[name])):]
+		t.Logf("%s:\n%s", name, files[name])
 		if syntaxFault(name, files[name]) != "" && slices.Contains(scripts, path.Ext(name)) {
 			fixes.Plan(scan(t, dir, files)) // Nothing is promised of code that does not build, but planning must survive it.
 			return

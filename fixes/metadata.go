@@ -73,7 +73,7 @@ func (d *draft) exportMetadata(file *jsedit.File, prop jsedit.Prop) bool {
 		return false
 	}
 	typeName := ""
-	if jsedit.IsTypeScript(file.Path) && file.Imports("Metadata", "next") {
+	if jsedit.IsTypeScript(file.Path) && slices.Contains(file.Imports(), jsedit.Import{Name: "Metadata", Exported: "Metadata", Module: "next"}) {
 		typeName = "Metadata"
 	}
 	d.splice(file.Path, file.AddStatement(file.Style.Const("metadata", typeName, jsedit.Expanded{Value: jsedit.Object{prop}})))

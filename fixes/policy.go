@@ -19,7 +19,8 @@ func followPolicy(d *draft) {
 		return
 	}
 	body := string(served.Body.Value)
-	change := regroup.New(robots.Parse(served.File, body), d.wishes())
+	before := robots.Parse(served.File, body)
+	change := regroup.New(before, d.wishes())
 	splices := change.Splices(body)
 	err := change.Prove(Edit{Before: body, Splices: splices}.After())
 	if !d.require("every other crawler keeps its verdict on every path", err == nil, reason.OtherCrawlersAffected, "%v", err) {
@@ -35,6 +36,9 @@ func followPolicy(d *draft) {
 		return
 	}
 	d.Title = describeWishes(change.Wishes) + " in " + d.display(served.File)
+	if !regroup.Enters(before.For()) {
+		d.Notes = append(d.Notes, "Crawlers that robots.txt does not name stay shut out. If the site is meant to be closed, set site.private instead.")
+	}
 	d.expectWishes(change.Wishes)
 	d.mustPass()
 }

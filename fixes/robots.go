@@ -38,7 +38,12 @@ func nameSitemapInText(d *draft) {
 	if !ok {
 		return
 	}
-	splice := textedit.AppendParagraph(text, regroup.Line(robots.Parse(served.File, text), "Sitemap", address))
+	parsed := robots.Parse(served.File, text)
+	line := regroup.Line(parsed, "Sitemap", address)
+	splice := textedit.AppendParagraph(text, line)
+	if named := parsed.Sitemaps; len(named) > 0 {
+		splice = textedit.Insert(named[len(named)-1].Span.End, textedit.Newline(text)+line)
+	}
 	if d.require("the line is within the part that crawlers read", len(text)+len(splice.Text) <= robots.MaxBytes, reason.FileTooLarge,
 		"%s would be longer than the %d KiB that crawlers read", d.display(served.File), robots.MaxBytes>>10) {
 		d.splice(served.File, splice)
@@ -105,6 +110,11 @@ func createRobots(d *draft) {
 
 func (d *draft) namesSitemap(title, address string) {
 	d.Title = title
+	for _, line := range rules.ReadAccess(d.site.Robots()).File.Sitemaps {
+		if other := facts.Text(line.Value.Text); !strings.HasPrefix(line.Value.Text, d.site.Config.Site.Origin+"/") {
+			d.Notes = append(d.Notes, "It also names "+other.String()+", which is not on site.origin. Remove that if it is out of date.")
+		}
+	}
 	d.mustPass()
 	d.expect(robotsPath, NamesSitemap, address)
 }

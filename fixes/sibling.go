@@ -30,9 +30,14 @@ func addSiblingLayout(d *draft) {
 		d.Title = "Move the metadata of " + page.Path + " to a new " + d.display(name)
 		d.mustPass(page.Path)
 	} else if written, ok := d.ownCanonical(page); ok && layers[own].Export == "" {
-		if alternates, ok := d.alternatesWith(layers[:own+1], written); ok {
-			statements = []string{file.Style.Const("metadata", "", jsedit.Expanded{Value: jsedit.Object{alternates}})}
+		alternates, imports, ok := d.alternatesWith(layers[:own+1], written)
+		if !ok {
+			return
 		}
+		if len(imports) > 0 {
+			statements = append(statements, file.Style.Imports(imports))
+		}
+		statements = append(statements, file.Style.Const("metadata", "", jsedit.Expanded{Value: jsedit.Object{alternates}}))
 		d.Title = "Give " + page.Path + " its own canonical in a new " + d.display(name)
 	}
 	if len(statements) == 0 {

@@ -64,7 +64,7 @@ var variants = []*Variant{
 		ID: "G2", Change: "give a Next.js page its own canonical", Class: rules.Guarded, Needs: V4,
 		Rules: []string{"GEO-015"}, Checks: []string{"canonical-missing", "canonical-inherited"},
 		plan: addOwnCanonical, applies: isNext, perRoute: true,
-		Conditions: "The route has no dynamic segment and the page is not a client file. A `metadataBase` is in force or `site.origin` is set. Entries of an inherited `alternates` are literals, which are carried over. The export is created if the page has none.",
+		Conditions: "The route has no dynamic segment and the page is not a client file. A `metadataBase` is in force or `site.origin` is set. The entries of an inherited `alternates` can be carried over: they are literals, or use only imported names, which the page then imports too. The export is created if the page has none.",
 	},
 	{
 		ID: "G3", Change: "list the static, indexable routes in a new sitemap", Class: rules.Guarded, Needs: V4,

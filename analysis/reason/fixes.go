@@ -42,7 +42,7 @@ var (
 		"The file starts with 'use client', so exporting metadata from it would break the build.",
 		"Export the metadata from a layout beside the page, or move the client code into a component.")
 	AlternatesNotCopied = define("alternates_not_carried",
-		"A page's own `alternates` replaces its layout's, whose other entries cannot be copied as literals.",
+		"A page's own `alternates` replaces its layout's, whose other entries cannot be copied into the page.",
 		"Export the layout's entries from a module and spread them into the page's `alternates` beside the canonical.")
 	RelativeCanonicalUnsafe = define("relative_canonical_unsafe",
 		"Under a base path, behind a rewrite or with another `metadataBase`, './' would name the wrong URL.",

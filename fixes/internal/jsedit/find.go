@@ -127,21 +127,6 @@ func (f *File) mentions(n *syntax.Node, name string) int {
 	return count
 }
 
-// Imports reports whether the file imports a name, under that name, from a module.
-func (f *File) Imports(name, module string) bool {
-	for statement := range f.Root.All("import_statement") {
-		if from, _ := f.StringValue(statement.Field("source")); from != module {
-			continue
-		}
-		for specifier := range statement.Child("import_clause").Child("named_imports").All("import_specifier") {
-			if f.Source(specifier.Field("name")) == name && specifier.Field("alias") == nil {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // IsFunction reports whether a node is a function of any form.
 func IsFunction(n *syntax.Node) bool {
 	switch n.Kind() {

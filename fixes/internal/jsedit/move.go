@@ -1,8 +1,6 @@
 package jsedit
 
 import (
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,12 +18,7 @@ func (f *File) MoveImports(to string) []textedit.Splice {
 			module = n.Field("arguments").First()
 		}
 		if name, _ := f.StringValue(module); strings.HasPrefix(name, ".") {
-			if moved, err := filepath.Rel(path.Dir(to), path.Join(path.Dir(f.Path), name)); err == nil {
-				if moved = filepath.ToSlash(moved); !strings.HasPrefix(moved, "..") {
-					moved = "./" + moved
-				}
-				splices = append(splices, f.Replace(module, String(moved)))
-			}
+			splices = append(splices, f.Replace(module, String(f.moduleFrom(to, name))))
 		}
 		return true
 	})

@@ -51,13 +51,16 @@ func (f *File) AppendMethod(object *syntax.Node, signature string, result Value)
 // AddStatement puts a top-level statement below the imports and directives.
 // Where that would part a comment from its code, it goes at the end of the file.
 func (f *File) AddStatement(code string) textedit.Splice {
+	return f.addBelowImports(code, f.Style.Newline+f.Style.Newline)
+}
+
+func (f *File) addBelowImports(code, gap string) textedit.Splice {
 	var last *syntax.Node
 	for _, statement := range f.Root.Children {
 		if statement.Kind() == "import_statement" || statement.Kind() == "expression_statement" && statement.First().Kind() == "string" {
 			last = statement
 		}
 	}
-	gap := f.Style.Newline + f.Style.Newline
 	if last != nil {
 		if at := f.afterRemarks(last.End()); textedit.EndsLine(f.Text, at) {
 			return textedit.Insert(textedit.LineEnd(f.Text, at), gap+code)

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"geo-lsp/analysis/syntax"
 )
 
 // Value is code to be written: a String, Code, URL, Object, List or Prop.
@@ -142,45 +140,4 @@ func (s Style) lines(items []Value, indent string) string {
 		}
 	}
 	return out.String() + s.Newline + indent
-}
-
-// Copy returns an expression as a value for another file. It fails if the
-// expression uses a name of this file, which the other would not have.
-func (f *File) Copy(n *syntax.Node) (Value, bool) {
-	n = n.Unwrap()
-	if text, ok := f.StringValue(n); ok {
-		return String(text), true
-	}
-	switch n.Kind() {
-	case "object":
-		items, ok := f.copyAll(n.Children)
-		return Object(items), ok
-	case "array":
-		items, ok := f.copyAll(n.Children)
-		return List(items), ok
-	case "pair":
-		key, named := f.KeyName(n.Field("key"))
-		value, ok := f.Copy(n.Field("value"))
-		return Prop{key, value}, named && ok
-	}
-	closed := n != nil && !strings.ContainsAny(f.Source(n), "\r\n")
-	n.Walk(func(n *syntax.Node) bool {
-		if kind := n.Kind(); kind == "identifier" || kind == "shorthand_property_identifier" {
-			name := f.Source(n)
-			closed = closed && (name == "process" || name == "URL") && !f.Declares(name)
-		}
-		return true
-	})
-	return Code(f.Source(n)), closed
-}
-
-func (f *File) copyAll(nodes []*syntax.Node) ([]Value, bool) {
-	values := make([]Value, len(nodes))
-	for i, n := range nodes {
-		var ok bool
-		if values[i], ok = f.Copy(n); !ok {
-			return nil, false
-		}
-	}
-	return values, true
 }
