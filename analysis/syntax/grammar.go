@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"slices"
+	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
 	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
@@ -18,31 +19,21 @@ const (
 	errorKind
 )
 
-// treatment says what copying does with a node.
-type treatment uint8
-
-const (
-	copyWithChildren treatment = iota
-	copyAlone
-	// copyIfField keeps a token only where it fills a field, as an operator does.
-	copyIfField
-	drop
-)
-
 type grammar struct {
-	language   *sitter.Language
+	language   unsafe.Pointer
 	kinds      []uint16
 	treatments []treatment
 	fields     []uint8
 }
 
 var (
-	typescriptGrammar = newGrammar(sitter.NewLanguage(typescript.LanguageTypescript()))
-	tsxGrammar        = newGrammar(sitter.NewLanguage(typescript.LanguageTSX()))
+	typescriptGrammar = newGrammar(typescript.LanguageTypescript())
+	tsxGrammar        = newGrammar(typescript.LanguageTSX())
 )
 
-func newGrammar(language *sitter.Language) *grammar {
-	g := &grammar{language: language, fields: []uint8{0}}
+func newGrammar(compiled unsafe.Pointer) *grammar {
+	language := sitter.NewLanguage(compiled)
+	g := &grammar{language: compiled, fields: []uint8{0}}
 	known := map[string]int{}
 	for i, name := range kindNames {
 		known[name] = i
