@@ -13,6 +13,9 @@ import (
 	"geo-lsp/analysis/source"
 )
 
+// MaxTags is the most tags of one kind that are kept, which bounds what a generated page can cost.
+const MaxTags = 10_000
+
 // Document is one parsed page. Lists are in source order.
 type Document struct {
 	Name    string
@@ -44,6 +47,8 @@ type Document struct {
 	Mount *Tag
 	// Unfinished is set when the text ends inside a tag, comment, <title> or script, which may hide later tags.
 	Unfinished bool
+	// HeadCut is set when titles, metas, links or scripts went past MaxTags, and BodyCut when anchors or images did.
+	HeadCut, BodyCut bool
 
 	size int
 	// styled is set when the head has a <style>.

@@ -247,6 +247,11 @@ func (p *parser) record(element atom.Atom) *Tag {
 	if p.template > 0 || list == nil && element != atom.Base {
 		return nil
 	}
+	if list != nil && len(*list) == MaxTags {
+		inBody := list == &p.doc.Anchors || list == &p.doc.Images
+		p.doc.HeadCut, p.doc.BodyCut = p.doc.HeadCut || !inBody, p.doc.BodyCut || inBody
+		return nil
+	}
 	tag := p.tag(element.String())
 	tag.InHead, tag.InNoscript = !p.inBody, p.noscript > 0
 	switch {

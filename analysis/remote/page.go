@@ -95,7 +95,8 @@ func (c *crawl) local(address facts.Text, from string) facts.Text {
 func (c *crawl) readDocument(urlPath, documentPath string, answer *response) *visit {
 	// Next.js streams metadata into the body, from where React moves it to the head.
 	isNext := strings.Contains(answer.body, "self.__next_f")
-	reader := markup.Reader{Doc: htmldoc.ParseResponse(answer.body, answer.header.Get("Content-Type")), Hoisted: isNext, Renders: isNext}
+	reader := markup.New(htmldoc.ParseResponse(answer.body, answer.header.Get("Content-Type")))
+	reader.Hoisted, reader.Renders = isNext, isNext
 	var headers []facts.Directive
 	for _, value := range answer.header.Values("X-Robots-Tag") {
 		headers = append(headers, facts.Directive{Content: facts.Text(value), Header: true, Evidence: facts.Evidence{Steps: []facts.Step{{Note: "X-Robots-Tag header"}}}})

@@ -27,13 +27,6 @@ func (r Reader) Content(documentPath string) *facts.Content {
 		JSONLD:     facts.Fact[[]facts.JSONLD]{Known: known, Evidence: evidence},
 		ClientOnly: facts.Fact[bool]{Known: known, Evidence: evidence},
 	}
-	r.readAnchors(&content.Links, documentPath)
-	for _, image := range r.Doc.Images {
-		// An image with no source is a placeholder that a script fills in.
-		if address, _ := r.text(image.Value("src"), image.Span, ""); address != "" && address.Whole() && isShown(image) {
-			content.Images.Value = append(content.Images.Value, facts.Image{Source: address, HasAlt: hasAlternative(image), Span: image.Span})
-		}
-	}
 	for _, script := range r.Doc.Scripts {
 		if script.ScriptType() != "application/ld+json" {
 			continue
@@ -46,6 +39,17 @@ func (r Reader) Content(documentPath string) *facts.Content {
 	}
 	if span, empty := r.emptyShell(); empty && known {
 		content.ClientOnly = facts.Known(true, r.at(span, "where scripts put the content"))
+	}
+	if r.Doc.BodyCut {
+		content.Links, content.Images = facts.Unknown[[]facts.Link](tooManyTags(r.Doc)), facts.Unknown[[]facts.Image](tooManyTags(r.Doc))
+		return content
+	}
+	r.readAnchors(&content.Links, documentPath)
+	for _, image := range r.Doc.Images {
+		// An image with no source is a placeholder that a script fills in.
+		if address, _ := r.text(image.Value("src"), image.Span, ""); address != "" && address.Whole() && isShown(image) {
+			content.Images.Value = append(content.Images.Value, facts.Image{Source: address, HasAlt: hasAlternative(image), Span: image.Span})
+		}
 	}
 	return content
 }

@@ -35,7 +35,8 @@ func FromFile(file *source.File) Reader {
 	if front != "" {
 		text = strings.Repeat(" ", len(front)) + text[len(front):]
 	}
-	r := Reader{Doc: htmldoc.Parse(file.Path, text), Level: facts.Exact, Unresolved: unresolved}
+	r := New(htmldoc.Parse(file.Path, text))
+	r.Level, r.Unresolved = facts.Exact, unresolved
 	if front != "" {
 		r.Level = facts.Candidate
 		r.Doubts = []facts.Doubt{{Code: reason.Templated, Text: file.Path + " has front matter", Span: source.Span{File: file.Path, End: len(front)}}}

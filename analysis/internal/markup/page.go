@@ -2,6 +2,7 @@
 package markup
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"geo-lsp/analysis/directives"
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/htmldoc"
+	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/source"
 )
 
@@ -29,6 +31,19 @@ type Reader struct {
 	Hoisted bool
 	// Renders is set when the page's scripts are known to be of a kind that makes content.
 	Renders bool
+}
+
+// New returns a reader that knows when a document has more tags than were kept.
+func New(doc *htmldoc.Document) Reader {
+	r := Reader{Doc: doc}
+	if doc.HeadCut {
+		r.Partial = new(tooManyTags(doc))
+	}
+	return r
+}
+
+func tooManyTags(doc *htmldoc.Document) facts.Doubt {
+	return facts.Doubt{Code: reason.FileTooLarge, Text: cmp.Or(doc.Name, "the page") + " has more than the limit of 10,000 tags of one kind", Span: source.Span{File: doc.Name}}
 }
 
 // Anchor returns where a finding about the document as a whole belongs.

@@ -43,6 +43,9 @@ type script struct {
 // longestURL bounds each look ahead, which keeps the scan linear.
 const longestURL = 500
 
+// maxImports is the most that are followed from one script. Further ones count as unread.
+const maxImports = 500
+
 var wordBytes = func() (table [256]bool) {
 	for c := range table {
 		table[c] = 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '_' || c == '$'
@@ -148,7 +151,9 @@ func (s *script) seeImport(before, word, after string) {
 	if rest != "" && isQuote(rest[0]) {
 		specifier, tail, closed := strings.Cut(rest[1:min(len(rest), longestURL)], rest[:1])
 		if closed && specifier != "" && !strings.ContainsAny(specifier, " \n$,") && !strings.HasPrefix(strings.TrimSpace(tail), "+") {
-			s.imports = append(s.imports, specifier)
+			if s.note(loadsScript, len(s.imports) == maxImports); len(s.imports) < maxImports {
+				s.imports = append(s.imports, specifier)
+			}
 			return
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"geo-lsp/analysis/config"
 	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/htmldoc"
 	"geo-lsp/analysis/index"
 	"geo-lsp/analysis/source"
 	"geo-lsp/internal/testsite"
@@ -233,6 +234,13 @@ func TestContent(t *testing.T) {
 		if got := describe(path); got != want {
 			t.Errorf("%s: got %q, want %q", path, got, want)
 		}
+	}
+}
+
+func TestTooManyLinksCostOnlyThePageBody(t *testing.T) {
+	adapter, v := open(t, "-- index.html --\nPAGE"+strings.Repeat("<a href=gone>", htmldoc.MaxTags+1))
+	if links := adapter.Content(v, "/").Links; links.Known || len(links.Value) > 0 || !adapter.Page(v, "/").Description.Missing() {
+		t.Errorf("got %d links with %+v", len(links.Value), links.Evidence)
 	}
 }
 
