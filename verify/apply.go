@@ -17,7 +17,7 @@ import (
 func (e *execution) apply(ctx context.Context, it *item) error {
 	fix := fixes.Replan(e.snap, it.fix)
 	if fix == nil {
-		it.drop(reason.Errorf(reason.ApprovalStale, "%s is no longer offered as it was approved: its text has changed, or another fix has answered its finding", it.FixID))
+		it.drop(e.staleness(it))
 		return nil
 	}
 	before := StandingOf(siteAt(e.snap, fix.Site))
@@ -43,6 +43,13 @@ func (e *execution) apply(ctx context.Context, it *item) error {
 		it.judge(siteAt(e.snap, fix.Site), before, written)
 	}
 	return e.undoFailed(ctx)
+}
+
+func (e *execution) staleness(it *item) *reason.Error {
+	if len(e.applied) > 0 && fixes.Replan(e.first, it.fix) != nil {
+		return reason.Errorf(reason.ApprovalStale, "after the fixes before it in this run, %s would be another change or is not needed", it.FixID)
+	}
+	return reason.Errorf(reason.ApprovalStale, "%s is no longer on offer, as the files have changed since it was planned", it.FixID)
 }
 
 func (it *item) judge(site *analysis.Site, before Standing, written []source.Span) {

@@ -14,8 +14,8 @@ import (
 
 // Execute writes the fixes and verifies them, undoing each that fails. The
 // guards and the fixes are looked at anew first, as the files may have changed
-// while the questions were open. An error is a refusal: no fix was left on disk
-// for the user to keep.
+// while the questions were open. After an error no fix is on disk, unless the
+// error says that the next run must restore it.
 //
 // Cancelling ctx ends every process of the run. Fixes already written then stay as applied_unverified.
 func (p *Pending) Execute(ctx context.Context, consent Consent, progress func(Event)) (*Run, error) {

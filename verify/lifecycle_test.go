@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -125,6 +126,44 @@ func TestAnApprovalGoesStaleWithItsTextOnly(t *testing.T) {
 
 	_, err = pending.Execute(t.Context(), Consent{}, nil)
 	p.wantRefusal(err, reason.ApprovalStale)
+}
+
+func TestAFixThatAnEarlierOneWouldChangeIsSkipped(t *testing.T) {
+	p := newShop(t)
+	p.edit("geo.config.json", "{", `{"policy": {"aiTrainingCrawlers": "block"},`)
+	p.must(errors.Join(os.Remove(filepath.Join(p.dir, "robots.txt")), os.Remove(filepath.Join(p.dir, "sitemap.xml"))))
+	// Once there is a sitemap, the new robots.txt would name it, which is not what was approved.
+	run := p.apply(Consent{}, "G3", "G12")
+	p.want(run, "G3 applied_unverified serve_not_configured", "G12 skipped approval_stale")
+	p.wantIn(run.Results[1].Message, "after the fixes before it")
+}
+
+func TestAFixThatFailsV2IsUndoneAlone(t *testing.T) {
+	for removed, want := range map[string][]string{
+		// The finding vanishes with the sitemap, which is not a pass.
+		"sitemap.xml": {"S1 rolled_back check_not_passed", "S2 verified"},
+		// The home page, which S2 edits, gains a broken link.
+		"about.html": {"S1 verified", "S2 rolled_back regression"},
+	} {
+		t.Run(removed, func(t *testing.T) {
+			p := newShop(t)
+			testsite.WriteFile(t, p.dir, "about.html", `<!doctype html><html lang="en"><title>About</title>`)
+			p.edit("index.html", "<body>", `<body><a href="/about.html">About</a>`)
+			before := p.state()
+			run, err := p.prepare("S1", "S2").Execute(t.Context(), Consent{}, func(event Event) {
+				if slices.Contains(event.Written, "index.html") {
+					_ = os.Remove(filepath.Join(p.dir, removed))
+				}
+			})
+			p.must(err)
+			p.want(run, want...)
+			for _, result := range run.Results {
+				if file := result.Files[0]; (p.state()[file] == before[file]) != (result.Outcome == RolledBack) {
+					t.Errorf("%s is %s, and %s holds %q", result.Variant, result.Outcome, file, p.read(file))
+				}
+			}
+		})
+	}
 }
 
 func TestOppositeAnswersAreRefused(t *testing.T) {

@@ -1,11 +1,13 @@
 package verify
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"geo-lsp/internal/testsite"
@@ -143,6 +145,40 @@ func TestWhatTheServerWritesIsNamedOrStaysInTheMirror(t *testing.T) {
 			p.want(run, "G1 verified")
 			if _, err := os.Stat(filepath.Join(p.dir, mirrorDir)); !slices.Equal(run.Changed, want) || err == nil {
 				t.Errorf("changed: %q; the mirror: %v", run.Changed, err)
+			}
+		})
+	}
+}
+
+func TestAutoMirrorsBesideAnotherDevServer(t *testing.T) {
+	const refuseUnlessMirrored = `case $PWD in */.geo/mirror) exec "$@";; esac; echo 'Another next dev server is already running'; exit 1`
+	for name, c := range map[string]struct{ lock, script, want string }{
+		"a live lock":   {fmt.Sprintf(`{"pid":%d}`, os.Getpid()), `exec "$@"`, "V4 in a mirror"},
+		"a stale lock":  {`{"pid":2147483647}`, `exec "$@"`, "V4"},
+		"a hidden lock": {`{}`, refuseUnlessMirrored, "V4, V4 in a mirror"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newShop(t)
+			p.dir = testsite.Write(t, `
+-- package.json --
+{"dependencies": {"next": "16.5.0"}}
+-- app/layout.tsx --
+export default ({ children }) => <html lang="en"><body>{children}</body></html>
+-- app/page.tsx --
+export default () => <h1>Shop</h1>
+-- public/sitemap.xml --
+<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><url><loc>https://shop.test/</loc></url></urlset>
+-- .next/dev/lock --
+`+c.lock)
+			command := append([]string{"sh", "-c", c.script, "sh"}, p.serverCommand("-dir", "public")...)
+			run := p.set("serve", map[string]any{"command": command, "url": "http://" + p.address}).apply(everything, "G12")
+			p.want(run, "G12 verified")
+			var purposes []string
+			for _, command := range run.Commands {
+				purposes = append(purposes, command.Purpose)
+			}
+			if got := strings.Join(purposes, ", "); got != c.want {
+				t.Errorf("the server ran as %q, want %q", got, c.want)
 			}
 		})
 	}

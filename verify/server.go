@@ -3,13 +3,11 @@ package verify
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,13 +16,9 @@ import (
 	"geo-lsp/analysis"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/fixes"
-	"geo-lsp/fixes/journal"
 	"geo-lsp/verify/internal/proc"
 	"geo-lsp/verify/internal/worktree"
 )
-
-// mirrorDir is inside the repository so that hard links work. The lock makes one name enough.
-const mirrorDir = journal.Dir + "/mirror"
 
 // server is where V4 looks.
 type server struct {
@@ -49,14 +43,19 @@ func (r *Runner) serve(ctx context.Context, site *analysis.Site) (*server, *reas
 	if err := checkAddress(ctx, site.Config.Fix.Serve.URL); err != nil {
 		return nil, err
 	}
-	return r.launch(ctx, site, command)
+	mirrored := r.needsMirror(site)
+	s, why := r.launch(ctx, site, command, mirrored)
+	if why != nil && !mirrored && site.Config.Fix.Serve.Mirror == "auto" && metAnotherDevServer(r.Commands[len(r.Commands)-1].Output) {
+		return r.launch(ctx, site, command, true)
+	}
+	return s, why
 }
 
-func (r *Runner) launch(ctx context.Context, site *analysis.Site, command Command) (*server, *reason.Error) {
+func (r *Runner) launch(ctx context.Context, site *analysis.Site, command Command, mirrored bool) (*server, *reason.Error) {
 	root, purpose := r.store.Root(), fixes.V4.String()
 	discard := func() { _ = os.RemoveAll(filepath.Join(r.store.Root(), mirrorDir)) } // The next run tries again.
 	discard()
-	if r.needsMirror(site) {
+	if mirrored {
 		r.say(fixes.V4, "copying the working tree to serve from")
 		root, purpose = filepath.Join(root, mirrorDir), purpose+" in a mirror"
 		if err := worktree.Mirror(ctx, r.store.Root(), root); err != nil {
@@ -152,20 +151,4 @@ func answers(ctx context.Context, target string) bool {
 		_ = response.Body.Close()
 	}
 	return err == nil
-}
-
-func (r *Runner) needsMirror(site *analysis.Site) bool {
-	serve, next := site.Config.Fix.Serve, site.Facts.Next
-	if serve.Mirror != "auto" || next == nil {
-		return serve.Mirror == "always"
-	}
-	buildDir := path.Join(site.Facts.Root, ".next")
-	// Before 16 nothing marks a running dev server, and a second one wipes the build folder under the first.
-	if next.Major < 16 && slices.Contains(serve.Command, "dev") {
-		_, err := os.Stat(filepath.Join(r.store.Root(), buildDir))
-		return err == nil
-	}
-	var lock struct{ PID int }
-	text, err := journal.Load(r.store.Root(), path.Join(buildDir, "dev", "lock"))
-	return err == nil && json.Unmarshal(text, &lock) == nil && proc.Alive(lock.PID)
 }

@@ -1,8 +1,8 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -11,6 +11,7 @@ import (
 	"geo-lsp/analysis"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/rules"
+	"geo-lsp/cmd/geo-lsp/internal/style"
 	"geo-lsp/fixes"
 	"geo-lsp/fixes/journal"
 	"geo-lsp/verify"
@@ -104,7 +105,6 @@ func (o *authorisations) consent(cmd *cobra.Command) (verify.Consent, error) {
 }
 
 func (a *app) fix(cmd *cobra.Command, dir string, o fixOptions) error {
-	ctx := cmd.Context()
 	consent, err := o.consent(cmd)
 	if err != nil {
 		return err
@@ -114,6 +114,16 @@ func (a *app) fix(cmd *cobra.Command, dir string, o fixOptions) error {
 		return unknownRule(o.rule)
 	}
 	report := newFixReport()
+	if err := a.planAndApply(cmd.Context(), report, dir, o, consent); err != nil {
+		// A refusal has no report, but files that were restored on the way must not go unmentioned.
+		page := style.NewPage(a.stderr, a.err)
+		report.printNotices(page)
+		return cmp.Or(err, page.Flush())
+	}
+	return cmp.Or(a.printFixReport(report, dir), report.exitStatus())
+}
+
+func (a *app) planAndApply(ctx context.Context, report *fixReport, dir string, o fixOptions, consent verify.Consent) error {
 	if err := report.noteDeadRuns(dir, o.apply); err != nil {
 		return err
 	}
@@ -131,12 +141,10 @@ func (a *app) fix(cmd *cobra.Command, dir string, o fixOptions) error {
 	for _, command := range consent.Unmatched(snap) {
 		report.Warnings = append(report.Warnings, "--verify-cmd `"+command.String()+"` is not a configured command, so it does not run.")
 	}
-	if o.apply {
-		if err := a.apply(ctx, report, snap, plans, chosen, consent); err != nil {
-			return err
-		}
+	if !o.apply {
+		return nil
 	}
-	return errors.Join(a.printFixReport(report, dir), report.exitStatus())
+	return a.apply(ctx, report, snap, plans, chosen, consent)
 }
 
 func (o fixOptions) selects(check *rules.Check) bool {

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -88,7 +88,7 @@ func (a *app) propose(cmd *cobra.Command, dir string, gate verify.Gate) error {
 		err = printProposal(a.page(), report)
 	}
 	if p.Outcome == verify.NeedsHuman {
-		return errors.Join(err, exitStatus(exitNeedsHuman))
+		return cmp.Or[error](err, exitStatus(exitNeedsHuman))
 	}
 	return err
 }

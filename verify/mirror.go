@@ -1,0 +1,41 @@
+package verify
+
+import (
+	"encoding/json"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis"
+	"geo-lsp/fixes/journal"
+	"geo-lsp/verify/internal/proc"
+)
+
+// mirrorDir is inside the repository so that hard links work. The lock makes one name enough.
+const mirrorDir = journal.Dir + "/mirror"
+
+// needsMirror reports whether the serve command must run in a copy, to keep clear of the user's own dev server.
+func (r *Runner) needsMirror(site *analysis.Site) bool {
+	serve, next := site.Config.Fix.Serve, site.Facts.Next
+	if serve.Mirror != "auto" || next == nil {
+		return serve.Mirror == "always"
+	}
+	buildDir := path.Join(site.Facts.Root, ".next")
+	// Before 16 nothing marks a running dev server, and a second one wipes the build folder under the first.
+	if next.Major < 16 && slices.Contains(serve.Command, "dev") {
+		_, err := os.Stat(filepath.Join(r.store.Root(), buildDir))
+		return err == nil
+	}
+	var lock struct{ PID int }
+	text, err := journal.Load(r.store.Root(), path.Join(buildDir, "dev", "lock"))
+	// A lock that does not name its holder may have one.
+	return err == nil && (json.Unmarshal(text, &lock) != nil || proc.Alive(lock.PID))
+}
+
+// metAnotherDevServer recognises how `next dev` gives up when its lock is held.
+// That catches a lock which needsMirror cannot see, such as one under another distDir.
+func metAnotherDevServer(output string) bool {
+	return strings.Contains(output, "Another next dev server is already running")
+}
