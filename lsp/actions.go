@@ -45,9 +45,13 @@ func (s *server) codeActions(ctx context.Context, params *protocol.CodeActionPar
 		m.addQuickFixes(findings, params.Range)
 	}
 	if wanted(kindFixAll, params.Context.Only) {
-		// Asked for by kind, as on save, it speaks for the whole file; otherwise it keeps out of unrelated menus.
-		if len(params.Context.Only) > 0 {
+		// It keeps out of unrelated menus, and on save it stays quiet unless this file has something to fix.
+		switch {
+		case len(params.Context.Only) == 0:
+		case params.Context.TriggerKind == protocol.CodeActionTriggerKindAutomatic:
 			findings = v.FindingsIn(v.name)
+		default:
+			findings = v.Findings()
 		}
 		m.addFixAll(findings)
 	}

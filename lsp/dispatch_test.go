@@ -12,26 +12,35 @@ import (
 	"go.uber.org/zap"
 )
 
-// connectWith starts a server that has extra methods, and returns an initialized client.
-func connectWith(t *testing.T, extra map[string]method) jsonrpc2.Conn {
+// connectWith starts a server that has extra methods, and returns a client that hands its messages to receive.
+func connectWith(t *testing.T, extra map[string]method, receive jsonrpc2.Handler) jsonrpc2.Conn {
 	serverSide, clientSide := net.Pipe()
 	s := newServer(Options{In: serverSide, Out: serverSide, Log: zap.NewNop()})
 	maps.Copy(s.methods, extra)
-	go s.serve(t.Context())
-	client := jsonrpc2.NewConn(jsonrpc2.NewStream(clientSide))
-	client.Go(t.Context(), jsonrpc2.MethodNotFoundHandler)
-	t.Cleanup(func() { client.Close() })
-	if _, err := client.Call(t.Context(), protocol.MethodInitialize, struct{}{}, nil); err != nil {
+	exited := make(chan int)
+	go func() { exited <- s.serve(t.Context()) }()
+	client := jsonrpc2.NewConn(jsonrpc2.NewStream(clientSide), jsonrpc2.WithCodec(codec{}))
+	client.Go(t.Context(), receive)
+	t.Cleanup(func() {
+		<-exited
+		client.Close()
+	})
+	return client
+}
+
+func initialize(t *testing.T, client jsonrpc2.Conn, root string) {
+	_, err := client.Call(t.Context(), protocol.MethodInitialize, &initializeParams{RootPath: root}, nil)
+	if err := errors.Join(err, client.Notify(t.Context(), protocol.MethodInitialized, nil)); err != nil {
 		t.Fatal(err)
 	}
-	return client
 }
 
 func TestPanicCostsOneMessage(t *testing.T) {
 	client := connectWith(t, map[string]method{
 		"request":      request(func(*server, context.Context, *noParams) (any, error) { panic("broken") }),
 		"notification": notification(func(*server, *noParams) { panic("broken") }),
-	})
+	}, jsonrpc2.MethodNotFoundHandler)
+	initialize(t, client, "")
 	if _, err := client.Call(t.Context(), "request", nil, nil); !errors.Is(err, jsonrpc2.ErrInternal) {
 		t.Errorf("got %v, want an internal error", err)
 	}
@@ -49,7 +58,8 @@ func TestCancelledRequestSaysSo(t *testing.T) {
 		close(started)
 		<-ctx.Done()
 		return nil, ctx.Err()
-	})})
+	})}, jsonrpc2.MethodNotFoundHandler)
+	initialize(t, client, "")
 	go func() {
 		<-started
 		// The first id went to initialize. If this fails, the call below never ends.

@@ -16,10 +16,7 @@ import (
 	"geo-lsp/verify"
 )
 
-var errOutdatedAction = &reason.Error{
-	Code: reason.ApprovalStale, Message: "The action no longer applies, because the files have changed",
-	Advice: "Nothing was written. Ask for the quick fixes again.",
-}
+var errOutdatedAction = reason.Errorf(reason.ApprovalStale, "The action no longer applies, because the files have changed")
 
 // findingFor returns the finding that a code action was offered for.
 func (s *server) findingFor(ctx context.Context, args *arguments) (*fileView, *analysis.Finding, error) {
@@ -98,9 +95,6 @@ func (s *server) applyFixes(ctx context.Context, f *folder, buffers view, offere
 	if err := s.requireSaved(ctx, buffers, inputsOf(buffers, offered)); err != nil {
 		return err
 	}
-	if err := s.recoverDeadRuns(f); err != nil {
-		return err
-	}
 	snapshot, err := analysis.Scan(ctx, f.dir)
 	if err != nil {
 		return err
@@ -143,15 +137,6 @@ func brokenConfig(v view) error {
 		}
 	}
 	return nil
-}
-
-func (s *server) recoverDeadRuns(f *folder) error {
-	recovered, err := verify.Recover(f.root())
-	if len(recovered) > 0 {
-		f.diskChanged(".")
-		s.tell(protocol.MessageTypeWarning, "An earlier fix was interrupted, and its files have been restored. `geo-lsp runs` has the details.")
-	}
-	return err
 }
 
 // inWorker queues a job that shows its progress. The job returns what is to be said once that has ended.

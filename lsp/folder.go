@@ -153,6 +153,7 @@ func (f *folder) settle(ctx context.Context) {
 
 func (f *folder) run() {
 	defer f.s.status.refresh()
+	defer f.s.viewsTimer.Reset(viewsPause)
 	defer f.s.diagnostics.withdraw(f)
 	endFirstScan := sync.OnceFunc(f.s.status.busy("Scanning " + filepath.Base(f.dir)))
 	defer endFirstScan()
@@ -236,7 +237,9 @@ func (f *folder) analyze(ctx context.Context, edited []string) error {
 		f.publish(snapshot, name, true)
 	}
 	f.announcePlacelessProblems(snapshot, previous)
-	f.s.viewsTimer.Reset(viewsPause)
+	if previous == nil || len(edited)+len(reread) > 0 {
+		f.s.viewsTimer.Reset(viewsPause)
+	}
 	for name := range f.unpublished {
 		if err := ctx.Err(); err != nil {
 			return err

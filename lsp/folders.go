@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -37,10 +38,14 @@ func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersPara
 		s.removeFolders(func(f *folder) bool { return f.dir == dir })
 	}
 	for _, added := range params.Event.Added {
-		if dir, ok := pathOf(added.URI); ok {
-			s.removeFolders(func(f *folder) bool { return f.loose && f.holds(dir) || f.loose && within(f.dir, dir) })
-			s.addFolder(dir, false)
-		}
+		s.addNamedFolder(added.URI)
+	}
+}
+
+func (s *server) addNamedFolder(named uri.URI) {
+	if dir, ok := pathOf(named); ok {
+		s.removeFolders(func(f *folder) bool { return f.loose && within(f.dir, dir) })
+		s.addFolder(dir, false)
 	}
 }
 
@@ -115,12 +120,20 @@ func (s *server) adoptLooseFile(abs string) {
 		return
 	}
 	dir := projectAround(filepath.Dir(abs))
+	// Outside a project, only a web file is worth reading its whole folder for.
+	if dir == "" && (isMarkup(abs) || isRobotsTxt(filepath.ToSlash(abs))) {
+		dir = filepath.Dir(abs)
+	}
 	if _, err := os.Stat(dir); err == nil {
 		s.addFolder(dir, true)
 	}
 }
 
-// projectAround returns the nearest folder that looks like a project's, or else dir.
+func isMarkup(name string) bool {
+	return slices.Contains([]string{".html", ".htm", ".xml"}, strings.ToLower(filepath.Ext(name)))
+}
+
+// projectAround returns the nearest folder that looks like a project's, or "".
 func projectAround(dir string) string {
 	home, _ := os.UserHomeDir()
 	for above := dir; above != home && above != filepath.Dir(above); above = filepath.Dir(above) {
@@ -130,7 +143,7 @@ func projectAround(dir string) string {
 			}
 		}
 	}
-	return dir
+	return ""
 }
 
 func (s *server) dropIdleLooseFolders() {

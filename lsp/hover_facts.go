@@ -132,7 +132,7 @@ func (h *hovering) preview(page sitePage) string {
 	line := func(name string, tag facts.Tag, maxRunes int) string {
 		switch fact := tagFact(name, tag); {
 		case fact.quoted:
-			return h.text(shorten(strings.Join(strings.Fields(fact.text), " "), maxRunes))
+			return h.text(shorten(squeeze(fact.text), maxRunes))
 		case fact.known:
 			return "(no " + name + ": the search engine makes one up)"
 		}

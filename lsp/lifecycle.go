@@ -64,9 +64,7 @@ func (s *server) initialize(_ context.Context, params *initializeParams) (*proto
 // initialized starts the analysis, whose diagnostics and requests may not come before it.
 func (s *server) initialized(*noParams) {
 	for _, named := range s.named {
-		if dir, ok := pathOf(named); ok {
-			s.addFolder(dir, false)
-		}
+		s.addNamedFolder(named)
 	}
 }
 

@@ -158,6 +158,9 @@ func oneLine(text string) string {
 // plainMessage prepares text for a toast or a menu. VS Code turns [label](target) there into a link, even to a command.
 func plainMessage(text string) string { return strings.ReplaceAll(oneLine(text), "](", "] (") }
 
+// squeeze collapses white space, as a browser does.
+func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+
 func shorten(text string, maxRunes int) string {
 	if len(text) <= maxRunes || utf8.RuneCountInString(text) <= maxRunes {
 		return text

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -56,10 +57,13 @@ func (v view) describeOutcome(run *verify.Run) string {
 		parts = append(parts, fmt.Sprintf("%s: verified (%s passed).", explained.Title, levelsPassed(explained)))
 	default:
 		parts = append(parts, fmt.Sprintf("%s: %s (%s).", explained.Title, explained.Outcome, explained.Reason),
-			sentence(shorten(explained.Message, maxCauseRunes)), explained.Remediation)
+			sentence(shorten(explained.Message, maxCauseRunes)), cmp.Or(editorAdvice[explained.Reason], explained.Remediation))
 	}
 	if explained != nil && len(explained.Uncovered) > 0 {
 		parts = append(parts, fmt.Sprintf("It uncovered %s that had been hidden.", plural(len(explained.Uncovered), "finding", "findings")))
+	}
+	if len(run.Recovered) > 0 {
+		parts = append(parts, "The files of an earlier fix, which was interrupted, were restored first.")
 	}
 	if len(run.Changed) > 0 {
 		parts = append(parts, fmt.Sprintf("The commands also changed %s.", someOf(run.Changed, 3, v.Display)))

@@ -84,15 +84,33 @@ func (v view) describeChange(pending *verify.Pending) string {
 		return fmt.Sprintf("Apply %d safe fixes to %s? They are: %s.", len(titles), files, someOf(titles, 3, quoted))
 	}
 	fix := pending.Fixes[0]
-	verb := "edits"
-	if !slices.ContainsFunc(fix.Edits, func(edit fixes.Edit) bool { return !edit.Create }) {
-		verb = "creates"
-	}
-	described := []string{fmt.Sprintf("%s? This %s fix (%s) %s %s.", fix.Title, fix.Class, fix.Variant.ID, verb, files)}
+	described := []string{fmt.Sprintf("%s? This %s fix (%s) %s %s.", fix.Title, fix.Class, fix.Variant.ID, describeEdits(fix.Edits), files)}
 	for _, note := range fix.Notes {
 		described = append(described, sentence(note))
 	}
 	return sentences(described...)
+}
+
+// describeEdits gives the words before the files' names. It quotes a small change, since no diff fits in a prompt.
+func describeEdits(edits []fixes.Edit) string {
+	const maxQuotedBytes = 120
+	switch {
+	case !slices.ContainsFunc(edits, func(edit fixes.Edit) bool { return !edit.Create }):
+		return "creates"
+	case len(edits) > 1 || len(edits[0].Splices) > 1:
+		return "edits"
+	}
+	splice := edits[0].Splices[0]
+	removed, added := squeeze(edits[0].Before[splice.Start:splice.End]), squeeze(splice.Text)
+	switch {
+	case len(removed)+len(added) > maxQuotedBytes:
+		return "edits"
+	case removed == "":
+		return fmt.Sprintf("adds `%s` to", added)
+	case added == "":
+		return fmt.Sprintf("removes `%s` from", removed)
+	}
+	return fmt.Sprintf("changes `%s` to `%s` in", removed, added)
 }
 
 func quoted(text string) string { return "“" + text + "”" }

@@ -119,7 +119,8 @@ func methods() map[string]method {
 func (s *server) serve(ctx context.Context) int {
 	s.ctx, s.stopWork = context.WithCancel(ctx)
 	defer s.stop()
-	framed := &stream{in: bufio.NewReader(s.In), out: s.Out, log: s.Log, hungUp: func() { s.end(0) }}
+	framed := &stream{in: bufio.NewReader(s.In), out: s.Out, log: s.Log, hungUp: func() { s.end(0) }, abandoned: make(chan struct{})}
+	defer close(framed.abandoned)
 	s.conn = jsonrpc2.NewConn(framed, jsonrpc2.WithCodec(codec{}))
 	s.conn.Go(context.WithoutCancel(ctx), s.handle)
 	select {

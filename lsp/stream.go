@@ -25,6 +25,8 @@ type stream struct {
 	log *zap.Logger
 	// hungUp is called when the editor has gone.
 	hungUp func()
+	// abandoned ends the writes that an editor has stopped reading, which would keep the server from exiting.
+	abandoned chan struct{}
 	// lost is set while looking for the next header, so that one bad message gives one error.
 	lost bool
 
@@ -132,13 +134,22 @@ func (s *stream) Write(_ context.Context, message jsonrpc2.Message) (int64, erro
 	if err != nil {
 		return 0, err
 	}
-	s.writeMu.Lock()
-	defer s.writeMu.Unlock()
-	written, err := fmt.Fprintf(s.out, "Content-Length: %d\r\n\r\n%s", len(body), body)
+	written := make(chan error, 1)
+	go func() {
+		s.writeMu.Lock()
+		defer s.writeMu.Unlock()
+		_, err := fmt.Fprintf(s.out, "Content-Length: %d\r\n\r\n%s", len(body), body)
+		written <- err
+	}()
+	select {
+	case err = <-written:
+	case <-s.abandoned:
+		err = io.ErrClosedPipe
+	}
 	if err != nil {
 		s.hungUp()
 	}
-	return int64(written), err
+	return int64(len(body)), err
 }
 
 // Close implements jsonrpc2.Stream. The streams belong to the caller of Serve.

@@ -2,6 +2,7 @@ package lsp_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -164,4 +165,25 @@ func changeDisk(e *editor, random *rand.Rand) error {
 		e.watched(dir + "/page.tsx")
 	}
 	return errors.Join(err, e.settle())
+}
+
+func TestExitsWhenTheEditorStopsReading(t *testing.T) {
+	serverIn, toServer := io.Pipe()
+	fromServer, serverOut := io.Pipe()
+	defer fromServer.Close()
+	root := t.TempDir()
+	must(t, writeSite("static", root))
+	terminated, terminate := context.WithCancel(t.Context())
+	go func() {
+		defer terminate()
+		e := &editor{profile: profiles["vscode"], root: root, server: toServer}
+		e.begin("initialize", object{"rootUri": e.uri("."), "capabilities": json.RawMessage(e.capabilities)})
+		_, _ = fromServer.Read(make([]byte, 1<<16))
+		e.notify("initialized", object{})
+		// The first byte of the status shows that the server is in the middle of a write.
+		_, _ = fromServer.Read(make([]byte, 1))
+	}()
+	if code := lsp.Serve(terminated, lsp.Options{In: serverIn, Out: serverOut, Log: zap.NewNop()}); code != 0 {
+		t.Errorf("exit code %d", code)
+	}
 }

@@ -51,7 +51,7 @@ func (m *menu) commentFormat(lines *source.Lines, line int) string {
 	switch extension := strings.ToLower(path.Ext(m.name)); {
 	case isRobotsTxt(m.name):
 		return "# %s"
-	case slices.Contains([]string{".html", ".htm", ".xml"}, extension):
+	case isMarkup(m.name):
 		if strings.HasPrefix(text, "<") && !strings.HasPrefix(text, "<?") && !strings.HasPrefix(text, "</") {
 			return "<!-- %s -->"
 		}

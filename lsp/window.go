@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -47,7 +48,18 @@ func (s *server) tellError(err error) {
 }
 
 func explain(err *reason.Error) string {
-	return fmt.Sprintf("%s (%s). %s", strings.TrimSuffix(err.Message, "."), err.Code, err.Remediation())
+	return fmt.Sprintf("%s (%s). %s", strings.TrimSuffix(err.Message, "."), err.Code, cmp.Or(editorAdvice[err.Code], err.Remediation()))
+}
+
+// editorAdvice replaces the remediations that speak of command-line flags.
+var editorAdvice = map[reason.Code]string{
+	reason.ApprovalStale:        "Nothing was written. Pick the fix again, if it is still offered.",
+	reason.DirtyTarget:          "Nothing was written. Pick the fix again; its prompt will then name that.",
+	reason.DefaultBranch:        "Nothing was written. Pick the fix again; its prompt will then name that.",
+	reason.Cancelled:            "The edit stays. To have it verified, undo it and pick the fix again.",
+	reason.CommandNotAuthorised: "To have it verified, undo it, pick the fix again and choose “" + choiceApplyAndRun + "”.",
+	reason.ServeNotAuthorised:   "To have it verified, undo it, pick the fix again and choose “" + choiceApplyAndRun + "”.",
+	reason.ServeNotConfigured:   "To have it verified, undo it, declare fix.serve in geo.config.json and pick the fix again.",
 }
 
 // ask returns the choice that the user picked, or "" if the question was dismissed or could not be put.
