@@ -1,7 +1,7 @@
 VERSION ?= 0.1.0
 GO_LDFLAGS = -s -w -X main.version=$(VERSION)
 
-.PHONY: build test demo e2e lint record
+.PHONY: build test demo e2e lint
 
 build:
 	go build -ldflags '$(GO_LDFLAGS)' -o bin/geo-lsp ./cmd/geo-lsp
@@ -16,5 +16,6 @@ demo: build
 lint:
 	golangci-lint run ./...
 
+include testdata/next/record.mk
 -include bench/bench.mk
 -include editors/editors.mk

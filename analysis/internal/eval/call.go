@@ -1,12 +1,8 @@
 package eval
 
 import (
-	"slices"
-
 	"geo-lsp/analysis/facts"
-	"geo-lsp/analysis/internal/modules"
 	"geo-lsp/analysis/reason"
-	"geo-lsp/analysis/source"
 	"geo-lsp/analysis/syntax"
 )
 
@@ -38,14 +34,6 @@ func Native(call func(in *Interpreter, arguments Arguments) Value, properties ..
 	return Value{Kind: Function, ref: &native{call, properties}}
 }
 
-// Definition returns where a function or a piece of JSX is written.
-func (v Value) Definition() (source.Span, bool) {
-	if defined, ok := v.ref.(*closure); ok {
-		return defined.scope.module.Span(defined.node), true
-	}
-	return source.Span{}, false
-}
-
 func (in *Interpreter) call(n *syntax.Node, s *scope) (value Value, cut bool) {
 	callee := n.Field("function")
 	if n.Field("arguments").Kind() != "arguments" { // A tagged template.
@@ -54,6 +42,7 @@ func (in *Interpreter) call(n *syntax.Node, s *scope) (value Value, cut bool) {
 	if callee.Kind() == "import" || s.module.Source(callee) == "require" {
 		return in.load(n, s), false
 	}
+	awaited := in.awaited == n
 	finish := func(invoke func(arguments []Value) Value) Value {
 		arguments, complete := in.arguments(n, s)
 		in.here = s.module.Span(n)
@@ -64,9 +53,11 @@ func (in *Interpreter) call(n *syntax.Node, s *scope) (value Value, cut bool) {
 			in.forgetWrites(n, s, in.unknownFrom(arguments...).doubts)
 			return in.unknownCall(Doubtful(), arguments)
 		}
+		in.detached = !awaited
 		result := invoke(arguments)
+		in.detached = false
 		in.here = s.module.Span(n)
-		return in.explained(result).via(in.here, "call")
+		return in.explained(result).via(in.here, "call of "+calleeName(callee, s)+"()")
 	}
 	if callee.Kind() == "member_expression" || callee.Kind() == "subscript_expression" {
 		return in.onReceiver(callee, s, func(receiver Value) Value {
@@ -86,6 +77,16 @@ func (in *Interpreter) call(n *syntax.Node, s *scope) (value Value, cut bool) {
 		return undefined, true
 	}
 	return finish(func(arguments []Value) Value { return in.apply(function, arguments) }), false
+}
+
+func calleeName(callee *syntax.Node, s *scope) string {
+	if property := callee.Field("property"); property != nil {
+		return s.module.Source(property)
+	}
+	if callee.Kind() == "identifier" {
+		return s.module.Source(callee)
+	}
+	return "function"
 }
 
 // arguments reports false if a spread hides how many there are.
@@ -123,6 +124,9 @@ func (in *Interpreter) apply(callee Value, arguments []Value) Value {
 	switch ref := callee.ref.(type) {
 	case *closure:
 		if callee.Kind == Function {
+			if in.detached && ref.node.Child("async") != nil {
+				return Promised(in.later(func() Value { return in.follow(ref, arguments) }))
+			}
 			result := in.follow(ref, arguments)
 			result.Literal = result.Literal && callee.Literal
 			return result
@@ -163,89 +167,6 @@ func (in *Interpreter) unknownCall(callee Value, arguments []Value) Value {
 	return Doubtful(why...)
 }
 
-// follow calls a function of the repository. If it cannot be followed to its end, it counts as unknown code.
-func (in *Interpreter) follow(function *closure, arguments Arguments) (result Value) {
-	before, stack, nesting := in.control, in.stack, in.nesting
-	defer func() {
-		in.stack = stack
-		if why, ok := recovered(recover()); ok {
-			before.clock = in.clock
-			in.control, in.nesting = before, nesting
-			result = in.unknownCall(Doubtful(why...), append(arguments, Value{Kind: Function, ref: function}))
-		}
-	}()
-	switch node := function.node; {
-	case len(in.stack) >= maxCallDepth:
-		panic(abandon(in.doubt(reason.BudgetExceeded, "calls nest deeper than the limit of %d", maxCallDepth)))
-	case in.maybe != nil && slices.Contains(in.stack, node):
-		// Under an unknown condition, nothing would end the recursion.
-		panic(giveUp(in.maybe))
-	case node.Child("*") != nil || node.Field("parameters").Broken():
-		panic(giveUp(in.unknownFrom().doubts))
-	}
-	in.stack = append(stack, function.node)
-	return in.callClosure(function, arguments)
-}
-
-// recovered takes a giveUp, and lets any other panic go on.
-func recovered(cause any) (giveUp, bool) {
-	why, ok := cause.(giveUp)
-	if cause != nil && !ok {
-		panic(cause)
-	}
-	return why, ok
-}
-
-func (in *Interpreter) callClosure(function *closure, arguments Arguments) Value {
-	node, s := function.node, in.inner(function.scope)
-	outer := in.control
-	in.returns, in.branched = nil, false
-	in.bindParameters(node, arguments, s)
-	if body := node.Field("body"); body.Kind() == "statement_block" {
-		in.exec(body, s)
-		in.finishWith(undefined)
-	} else {
-		in.finishWith(in.eval(body, s))
-	}
-	result := Either(in.maybe, in.returns...)
-	if len(in.returns) == 1 {
-		result = in.returns[0]
-		result.Literal = result.Literal && !in.branched
-	}
-	if outer.clock = in.clock; len(in.returns) == 0 {
-		outer.flow = threw
-	}
-	in.control = outer
-	if node.Child("async") != nil {
-		return Promised(result)
-	}
-	return result
-}
-
-// finishWith returns from the current function, if it is still running.
-func (in *Interpreter) finishWith(value Value) {
-	if in.flow == running {
-		in.returns, in.flow = append(in.returns, value), returned
-	}
-}
-
-func (in *Interpreter) bindParameters(function *syntax.Node, arguments Arguments, s *scope) {
-	for i, pattern := range modules.Parameters(function) {
-		switch pattern.Kind() {
-		case "rest_pattern":
-			in.declarePattern(pattern.First(), in.NewList(arguments[min(i, len(arguments)):]...), s)
-		case "identifier", "object_pattern", "array_pattern":
-			var fallback *syntax.Node
-			if list := function.Field("parameters"); list != nil {
-				fallback = list.Children[i].Field("value")
-			}
-			in.declarePattern(pattern, in.orDefault(arguments.At(i), fallback, s), s)
-		default:
-			panic(giveUp(in.doubt(reason.NotEvaluable, "the parameters of %s are not evaluated", in.quote(s.module.Span(function)))))
-		}
-	}
-}
-
 func (in *Interpreter) callMethod(receiver Value, name string, arguments Arguments) Value {
 	switch _, isURL := receiver.URL(); {
 	case receiver.Kind == Unknown && receiver.ref != nil:
@@ -264,23 +185,26 @@ func (in *Interpreter) callMethod(receiver Value, name string, arguments Argumen
 		return in.concatenate(receiver)
 	}
 	method := in.member(receiver, name)
-	if defined, ok := method.ref.(*closure); ok && usesThis(defined.node) || method.Kind == Undefined {
+	if defined, ok := method.ref.(*closure); ok && holds(defined.node, isThis) || method.Kind == Undefined {
 		in.escape(receiver, in.unknownFrom().doubts)
 	}
 	return in.apply(method, arguments)
 }
 
-func usesThis(function *syntax.Node) (uses bool) {
-	function.Walk(func(n *syntax.Node) bool {
-		uses = uses || n.Kind() == "this"
-		return !uses
+func isThis(n *syntax.Node) bool { return n.Kind() == "this" }
+
+// holds reports whether any node of some code passes a test.
+func holds(code *syntax.Node, test func(*syntax.Node) bool) (found bool) {
+	code.Walk(func(n *syntax.Node) bool {
+		found = found || test(n)
+		return !found
 	})
-	return uses
+	return found
 }
 
 func (in *Interpreter) promiseMethod(promise Value, name string, arguments Arguments) Value {
 	if name == "then" && len(arguments) == 1 {
-		return Promised(in.apply(arguments[0], []Value{promise.Awaited()}))
+		return Promised(in.later(func() Value { return in.apply(arguments[0], []Value{promise.Awaited()}) }))
 	}
 	// What the promise threw may be caught here.
 	why := in.doubt(reason.NotEvaluable, "%s is not evaluated", in.quote(in.here))

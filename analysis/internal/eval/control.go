@@ -22,6 +22,8 @@ type control struct {
 	flow flow
 	// returns collects the values that the current function may return.
 	returns []Value
+	// mayContinue and mayBreak are set when some path through the current loop body has left it that way.
+	mayContinue, mayBreak bool
 	// branched is set once the current function has passed a condition.
 	branched bool
 
@@ -70,7 +72,11 @@ func (in *Interpreter) weakness(b birth) []facts.Doubt {
 func (in *Interpreter) change(target Value, write func(ref any, maybe []facts.Doubt)) {
 	for _, choice := range target.Choices() {
 		if ref, ok := choice.ref.(interface{ bornAt() birth }); ok {
-			write(ref, merge(in.weakness(ref.bornAt()), target.doubts))
+			maybe := in.weakness(ref.bornAt())
+			if target.Kind == Unknown {
+				maybe = merge(maybe, orUnexplained(target.doubts))
+			}
+			write(ref, maybe)
 		}
 	}
 }
@@ -135,6 +141,13 @@ func (in *Interpreter) forgetWrites(code *syntax.Node, s *scope, why []facts.Dou
 		return
 	}
 	in.spend((code.End() - code.Start()) >> 6)
+	// The code may also call the local functions that it names.
+	code.Walk(func(n *syntax.Node) bool {
+		if held := s.find(s.module.Source(n)); n.Kind() == "identifier" && held != nil && held.value.Kind == Function {
+			in.escape(held.value, why)
+		}
+		return true
+	})
 	for name, write := range s.module.Writes(code) {
 		if held := s.find(name); held != nil && held.owner == in.owner {
 			in.escape(held.value, why)

@@ -76,7 +76,7 @@ func (in *Interpreter) computed(n *syntax.Node, s *scope) Value {
 	case "new_expression":
 		return in.construct(n, s)
 	case "await_expression":
-		value := in.eval(n.Last(), s)
+		value := in.evalAwaited(n.Last(), s)
 		in.Waited = in.Waited || value.Vague()
 		return value.Awaited()
 	case "ternary_expression":
@@ -122,7 +122,7 @@ func (in *Interpreter) template(n *syntax.Node, s *scope) Value {
 	start := n.Start() + 1
 	addText := func(end int) {
 		if end > start {
-			parts = append(parts, str(syntax.Unescape(s.module.Text[start:end])).via(s.module.Span(n), "template"))
+			parts = append(parts, str(syntax.Unescape(s.module.Text[start:end])).via(s.module.Span(n), "template string"))
 		}
 	}
 	for substitution := range n.All("template_substitution") {
@@ -189,7 +189,13 @@ func (in *Interpreter) key(n *syntax.Node, s *scope) Value {
 
 // items evaluates the elements of a list literal, or the arguments of a call.
 func (in *Interpreter) items(n *syntax.Node, s *scope) (items []Item) {
+	end, commas := n.Start(), 0
 	for _, element := range n.Children {
+		if between := s.module.Text[end:element.Start()]; strings.Count(between, ",") > commas && !strings.Contains(between, "/") {
+			why := in.doubt(reason.NotEvaluable, "a list with empty places is not evaluated")
+			items = append(items, Item{Value: Doubtful(why...), Gap: why})
+		}
+		end, commas = element.End(), 1
 		if element.Kind() != "spread_element" {
 			items = append(items, Item{Value: in.eval(element, s), Span: s.module.Span(element)})
 			continue

@@ -75,6 +75,9 @@ type Interpreter struct {
 	Skipped []source.Span
 
 	steps, nesting int
+	// awaited is the expression that an await or a return is about; detached is set during any other call.
+	awaited  *syntax.Node
+	detached bool
 	// stack holds the functions being called.
 	stack []*syntax.Node
 	// unknownCalls counts calls that were not followed, any of which might throw.
@@ -100,6 +103,7 @@ func (e *Evaluator) Start(v *index.View) *Interpreter {
 
 // Call calls a function. The result stays Literal if the function returns a literal unconditionally.
 func (in *Interpreter) Call(function Value, arguments ...Value) Value {
+	in.detached = false
 	return in.guarded(func() Value { return in.apply(function, arguments) })
 }
 

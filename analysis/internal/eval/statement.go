@@ -30,7 +30,7 @@ func (in *Interpreter) exec(n *syntax.Node, s *scope) {
 	case "variable_declaration":
 		in.varDeclaration(n, s)
 	case "return_statement":
-		in.finishWith(in.eval(n.First(), s))
+		in.finishWith(in.evalAwaited(n.First(), s))
 	case "throw_statement":
 		if value := in.eval(n.First(), s); in.flow == running {
 			in.here = s.module.Span(n)
@@ -46,8 +46,10 @@ func (in *Interpreter) exec(n *syntax.Node, s *scope) {
 		in.forEach(n, s)
 	case "for_statement", "while_statement":
 		in.forLoop(n, in.inner(s))
-	case "break_statement", "continue_statement":
-		in.flow = map[string]flow{"break_statement": broke, "continue_statement": continued}[n.Kind()]
+	case "break_statement":
+		in.flow, in.mayBreak = broke, true
+	case "continue_statement":
+		in.flow, in.mayContinue = continued, true
 	case "function_declaration", "empty_statement", "type_alias_declaration", "interface_declaration":
 	default:
 		panic(giveUp(in.unknownFrom().doubts))
@@ -99,12 +101,13 @@ func (in *Interpreter) switchStatement(n *syntax.Node, s *scope) {
 	subject, cases := in.eval(n.Field("value"), s), n.Field("body").Children
 	from := func(start int) func() {
 		return func() {
+			outer := in.mayBreak
+			in.mayBreak = false
 			for _, clause := range cases[start:] {
 				in.block(slices.DeleteFunc(slices.Clone(clause.Children), func(n *syntax.Node) bool { return n.Role() != "body" }), s)
 			}
-			if in.flow == broke {
-				in.flow = running
-			}
+			in.resumeIf(in.mayBreak)
+			in.mayBreak = outer
 		}
 	}
 	var arms []func()
@@ -152,75 +155,4 @@ func (in *Interpreter) tryStatement(n *syntax.Node, s *scope) {
 		}
 		in.exec(handler.Field("body"), caught)
 	})
-}
-
-func (in *Interpreter) forEach(n *syntax.Node, s *scope) {
-	subject := in.eval(n.Field("right"), s)
-	if n.Child("await") != nil || s.module.Source(n.Field("kind")) != "const" && s.module.Source(n.Field("kind")) != "let" {
-		panic(giveUp(in.unknownFrom().doubts))
-	}
-	if s.module.Source(n.Field("operator")) == "in" {
-		subject = objectKeys(in, Arguments{subject})
-	}
-	items := subject.Items()
-	in.loop(func(round int) (Item, bool) {
-		if round < len(items) {
-			return items[round], true
-		}
-		return Item{}, false
-	}, func(item Value) {
-		inner := in.inner(s)
-		in.declarePattern(n.Field("left"), item, inner)
-		in.exec(n.Field("body"), inner)
-	})
-	if len(subject.Items()) != len(items) {
-		panic(giveUp(in.doubt(reason.Mutated, "a list changes while it is looped over")))
-	}
-}
-
-func (in *Interpreter) forLoop(n *syntax.Node, s *scope) {
-	if start := n.Field("initializer"); start.Kind() == "lexical_declaration" || start.Kind() == "variable_declaration" {
-		in.exec(start, s)
-	} else if start.Kind() != "empty_statement" {
-		in.eval(start, s)
-	}
-	endless := false
-	in.loop(func(int) (Item, bool) {
-		if endless {
-			return Item{}, false
-		}
-		condition := in.eval(n.Field("condition"), s)
-		truthy, known := condition.Truth()
-		if endless = !known; endless {
-			return Item{Gap: condition.doubts}, true
-		}
-		return Item{}, truthy
-	}, func(Value) {
-		if in.exec(n.Field("body"), s); in.flow == continued {
-			in.flow = running
-		}
-		in.eval(n.Field("increment"), s)
-	})
-}
-
-// loop runs a body for each item, and any number of times for a gap.
-func (in *Interpreter) loop(next func(round int) (Item, bool), body func(item Value)) {
-	in.branched = true
-	for round := 0; in.flow == running; round++ {
-		item, more := next(round)
-		if !more {
-			break
-		}
-		if item.Gap == nil {
-			body(item.Value)
-		} else {
-			in.repeat(item.Gap, func() { body(item.Value) })
-		}
-		if in.flow == continued {
-			in.flow = running
-		}
-	}
-	if in.flow == broke {
-		in.flow = running
-	}
 }

@@ -26,6 +26,7 @@ type Module struct {
 
 	mutationsOnce sync.Once
 	mutations     map[string]Write
+	loans         []Loan
 }
 
 // Binding is a top-level name or an export. At most one of Declaration, Local and From is set.

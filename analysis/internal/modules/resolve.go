@@ -120,6 +120,14 @@ func findFile(v *index.View, name string) string {
 	return ""
 }
 
+// HasTwin reports whether a specifier also fits a file with another extension, which bundlers choose between differently.
+func HasTwin(v *index.View, specifier, file string) bool {
+	stem := strings.TrimSuffix(file, path.Ext(file))
+	return path.Ext(specifier) != path.Ext(file) && slices.ContainsFunc(extensions[:len(extensions)-1], func(extension string) bool {
+		return stem+extension != file && v.IsFile(stem+extension)
+	})
+}
+
 // IsCode reports whether a file is a module with imports of its own, unlike a style sheet, an image or JSON.
 func IsCode(name string) bool {
 	switch path.Ext(name) {

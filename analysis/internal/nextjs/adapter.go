@@ -40,7 +40,7 @@ type adapter struct {
 // New returns the adapter for the site in a folder.
 func New(root string, cfg *config.Config) facts.Adapter {
 	a := &adapter{root: root, config: cfg, resolver: modules.NewResolver(root)}
-	a.evaluator = eval.New(eval.Host{Resolver: a.resolver, Env: cfg.Env, Call: callFramework})
+	a.evaluator = eval.New(eval.Host{Resolver: a.resolver, Env: cfg.Env, Foreign: serverGlobal, Call: callFramework})
 	a.settings = index.NewQuery(a.readSettings)
 	a.table = index.NewQuery(a.readTable)
 	a.middleware = index.NewQuery(a.readMiddleware)

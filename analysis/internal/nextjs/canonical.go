@@ -33,7 +33,7 @@ func (m *merger) addAlternates(l *layer) {
 		if canonical.Kind == eval.String {
 			written := canonical.AsText()
 			m.composition.WrittenCanonical = written
-			varies := strings.HasPrefix(string(written), "./") || slices.ContainsFunc(canonical.Doubts(), func(d facts.Doubt) bool { return d.Code != reason.EnvUndeclared })
+			varies := strings.HasPrefix(string(written), "./") || slices.ContainsFunc(canonical.Doubts(), func(d facts.Doubt) bool { return d.Code != reason.EnvUndeclared && d.Code != reason.RouteParameters })
 			m.composition.CanonicalInherited = l.Layout && p.Maybe == nil && written != "" && !varies
 		}
 		return overChoices(canonical, func(choice eval.Value) facts.Tag { return m.resolveURL(choice, evidence, "canonical") })
@@ -166,8 +166,13 @@ func (m *merger) absolute(written facts.Text, base *eval.URL) facts.Text {
 		}
 		address, _ = eval.ParseURL(facts.Text(joinPath(string(base.Pathname), string(written))), base)
 	}
-	if address.Pathname == "/" && (address.Search == "" || m.settings.behaves.Major == 14) && m.settings.behaves.Major > 13 {
+	// The root is served as the bare origin, and before 16 it loses its query with its slash.
+	switch version := m.settings.behaves; {
+	case address.Pathname != "/" || version.Major == 13:
+	case address.Search == "" || version.Major < 16:
 		return m.withSlash(address.Origin, base)
+	case version.Before(16, 5):
+		return address.Origin + facts.Hole
 	}
 	return m.withSlash(address.Href(), base)
 }

@@ -1,6 +1,7 @@
 package nextjs
 
 import (
+	"net/url"
 	"path"
 	"strings"
 
@@ -16,7 +17,7 @@ type rule struct {
 	// pattern is nil when the source is not known in full; prefix is then what every match starts with.
 	pattern *pathpattern.Pattern
 	prefix  string
-	// unsure is set when the rule may be missing, or has conditions that a crawler is not known to meet.
+	// unsure is set when the rule may be missing.
 	unsure bool
 	// outsideBase is set by basePath: false.
 	outsideBase bool
@@ -55,7 +56,7 @@ func (s *settings) rulesOf(kind string, list eval.Value) (rules []rule) {
 		}
 		for _, item := range choice.Items() {
 			r := s.ruleOf(kind, item.Value)
-			r.unsure = r.unsure || item.Gap != nil || len(choices) > 1
+			r.unsure = item.Gap != nil || len(choices) > 1
 			rules = append(rules, r)
 		}
 	}
@@ -64,7 +65,7 @@ func (s *settings) rulesOf(kind string, list eval.Value) (rules []rule) {
 
 func (s *settings) ruleOf(kind string, value eval.Value) rule {
 	written := value.Get("source")
-	r := rule{value: value, outsideBase: value.Get("basePath").Kind == eval.Boolean, unsure: !metByCrawlers(value)}
+	r := rule{value: value, outsideBase: value.Get("basePath").Kind == eval.Boolean}
 	r.doubt = doubt(reason.ConfigRule, spanOf(written, wholeFile(s.file)), "the %s for %s in %s may apply", kind, written.AsText(), path.Base(s.file))
 	if text, known := written.Whole(); known {
 		r.pattern, _ = pathpattern.Compile(text)
@@ -80,14 +81,19 @@ func (s *settings) ruleOf(kind string, value eval.Value) rule {
 	return r
 }
 
-// metByCrawlers reports whether a rule's conditions hold for a request with no cookies.
-func metByCrawlers(rule eval.Value) bool {
+// conditionsHold reports whether `has` and `missing` are known to hold for a request with no cookies.
+func (r *rule) conditionsHold(query string) bool {
+	asked, _ := url.ParseQuery(query)
 	for _, list := range []string{"has", "missing"} {
-		if isFalse(rule.Get(list)) {
+		if isFalse(r.value.Get(list)) {
 			continue
 		}
-		for _, item := range rule.Get(list).Items() {
-			if kind, _ := item.Value.Get("type").Whole(); list == "has" || kind != "cookie" {
+		for _, item := range r.value.Get(list).Items() {
+			kind, key := item.Value.Get("type").AsText(), string(item.Value.Get("key").AsText())
+			wanted := item.Value.Get("value")
+			present := kind == "query" && asked.Has(key) && (isFalse(wanted) || string(wanted.AsText()) == asked.Get(key))
+			absent := kind == "cookie" || kind == "query" && !asked.Has(key)
+			if list == "has" && !present || list == "missing" && !absent {
 				return false
 			}
 		}
@@ -110,7 +116,7 @@ func (r *rule) match(q *request) (parameters map[string]string, may, does bool) 
 		return nil, true, false
 	}
 	parameters, may = r.pattern.Match(subject)
-	return parameters, may, may && parameters != nil && !r.unsure
+	return parameters, may, may && parameters != nil && !r.unsure && r.conditionsHold(q.query)
 }
 
 func (r *rule) span() source.Span { return r.doubt.Span }

@@ -2,14 +2,11 @@ package nextjs
 
 import (
 	"slices"
-	"strings"
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/index"
-	"geo-lsp/analysis/internal/eval"
 	"geo-lsp/analysis/internal/modules"
 	"geo-lsp/analysis/reason"
-	"geo-lsp/analysis/syntax"
 )
 
 // Content gathers what the route's files, and the components behind them, write
@@ -32,6 +29,9 @@ func (a *adapter) Content(v *index.View, target string) *facts.Content {
 	}
 	seen := map[string]bool{}
 	for _, file := range append(q.route.layoutFiles(), q.route.file) {
+		if v.Read(file).Err != nil {
+			doubtContent(content, syntaxDoubts(modules.Load(v, file)))
+		}
 		a.eachBehind(v, file, parsed|hintUnknownLink, func(found reached) {
 			if found.hints&hintUnknownLink != 0 && content.Links.Known {
 				content.Links.Known = false
@@ -39,7 +39,9 @@ func (a *adapter) Content(v *index.View, target string) *facts.Content {
 			}
 			if found.hints&parsed != 0 && !seen[found.file] {
 				seen[found.file] = true
-				addContent(content, a.contents.Get(v, found.file), parsed)
+				more := a.contents.Get(v, found.file)
+				addContent(content, more, parsed)
+				doubtContent(content, more.Links.Doubts)
 			}
 		})
 	}
@@ -54,92 +56,23 @@ func addContent(all, more *facts.Content, wanted hint) {
 	all.JSONLD.Value = append(all.JSONLD.Value, more.JSONLD.Value...)
 }
 
-type contentReader struct {
-	*adapter
-	*modules.Module
-	view    *index.View
-	content facts.Content
+func syntaxDoubts(module *modules.Module) []facts.Doubt {
+	if module.Err != nil {
+		return []facts.Doubt{facts.DoubtFrom(module.Err, module.Span(nil))}
+	}
+	if module.Root.Broken() {
+		return []facts.Doubt{doubt(reason.SyntaxError, module.Span(nil), "%s has a syntax error", module.Path)}
+	}
+	return nil
 }
 
-// readContent finds the links, images and structured data in one file.
-func (a *adapter) readContent(v *index.View, file string) *facts.Content {
-	r := &contentReader{adapter: a, Module: modules.Load(v, file), view: v}
-	r.Root.Walk(func(n *syntax.Node) bool {
-		if (n.Kind() == "jsx_element" || n.Kind() == "jsx_self_closing_element") && !n.Broken() {
-			r.element(n)
-		}
-		return true
-	})
-	return &r.content
-}
-
-func (r *contentReader) element(n *syntax.Node) {
-	opening := n
-	if n.Kind() == "jsx_element" {
-		opening = n.First()
+// doubtContent records that the lists may lack something.
+func doubtContent(content *facts.Content, doubts []facts.Doubt) {
+	if len(doubts) == 0 {
+		return
 	}
-	tag, from := r.Source(opening.Field("name")), ""
-	if binding := r.Bindings[tag]; binding != nil {
-		from = binding.From
+	content.Links.Known, content.Images.Known, content.JSONLD.Known = false, false, false
+	for _, evidence := range []*facts.Evidence{&content.Links.Evidence, &content.Images.Evidence, &content.JSONLD.Evidence} {
+		evidence.Doubts = slices.Concat(doubts, evidence.Doubts)
 	}
-	switch {
-	case tag == "img" || from == "next/image":
-		r.image(opening)
-	case tag == "script" || from == "next/script":
-		if kind, _ := literalAttribute(r.Module, opening, "type"); kind.text == "application/ld+json" {
-			r.jsonLD(n, from != "")
-		}
-	case tag == "a":
-		r.link(opening, "")
-	case from == "next/link":
-		r.link(opening, r.settings.Get(r.view, "").basePath)
-	case strings.HasSuffix(tag, "Link") && r.settings.Get(r.view, "").basePath == "" && r.wrapsLink(from):
-		r.link(opening, "")
-	}
-}
-
-// wrapsLink reports whether a component of the repository is built on next/link alone, and so adds no locale.
-func (r *contentReader) wrapsLink(specifier string) bool {
-	file := r.resolver.Resolve(r.view, r.Path, specifier).File
-	return specifier != "" && modules.IsCode(file) && slices.ContainsFunc(r.resolver.Imports(r.view, file), func(i modules.Import) bool { return i.Specifier == "next/link" }) &&
-		!strings.Contains(strings.ToLower(r.view.Read(file).Text), "locale")
-}
-
-func (r *contentReader) link(opening *syntax.Node, basePath string) {
-	if href, unknown := literalAttribute(r.Module, opening, "href"); !unknown && strings.HasPrefix(href.text, "/") && !strings.HasPrefix(href.text, "//") {
-		r.content.Links.Value = append(r.content.Links.Value, facts.Link{URL: facts.Text(basePath + href.text), Span: r.Span(href.node)})
-	}
-}
-
-func (r *contentReader) image(opening *syntax.Node) {
-	has := func(name string) bool {
-		found, unknown := literalAttribute(r.Module, opening, name)
-		return unknown || found.node != nil
-	}
-	src, unknown := literalAttribute(r.Module, opening, "src")
-	if unknown {
-		src.text = facts.Hole
-	}
-	if opening.Child("jsx_expression") == nil {
-		described := has("alt") || has("aria-hidden") || has("aria-label") || has("role")
-		r.content.Images.Value = append(r.content.Images.Value, facts.Image{Source: facts.Text(src.text), HasAlt: described, Span: r.Span(opening)})
-	}
-}
-
-func (r *contentReader) jsonLD(n *syntax.Node, injected bool) {
-	in := r.evaluator.Start(r.view)
-	e := in.ElementAt(r.Module, n)
-	in.Stringified = nil
-	value := in.Attribute(e, "dangerouslySetInnerHTML").Get("__html")
-	if children, ok := in.Children(e).Elements(); value.Kind == eval.Undefined && ok && len(children) == 1 {
-		value = children[0]
-	}
-	block := facts.JSONLD{Text: value.AsText(), Injected: injected, Evidence: facts.At(facts.File, r.Span(e.Opening), "JSON-LD")}
-	if !block.Text.Whole() {
-		// What is done to the JSON afterwards is escaping, which changes no data.
-		if block.Text = `"` + facts.Hole + `"`; len(in.Stringified) == 1 {
-			block.Text = in.Stringified[0]
-		}
-	}
-	r.content.JSONLD.Value = append(r.content.JSONLD.Value, block)
 }

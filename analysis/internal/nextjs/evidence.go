@@ -2,6 +2,7 @@ package nextjs
 
 import (
 	"slices"
+	"strings"
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/internal/eval"
@@ -21,11 +22,16 @@ func evidenceOf(value eval.Value, anchor source.Span, note string) facts.Evidenc
 		evidence.Steps[0].Span = trail[i].Span
 	}
 	for _, step := range trail {
-		if slices.ContainsFunc(evidence.Steps, func(s facts.Step) bool { return s.Span == step.Span }) {
+		// A place inside one that is already listed tells a reader nothing new.
+		if slices.ContainsFunc(evidence.Steps, func(s facts.Step) bool {
+			return s.Span.File == step.Span.File && s.Span.Start <= step.Span.Start && step.Span.End <= s.Span.End
+		}) {
 			continue
 		}
 		if step.Note == "" {
-			step.Note = "literal"
+			step.Note = "written here"
+		} else if !strings.Contains(step.Note, " ") {
+			step.Note = "through " + step.Note
 		}
 		evidence.Steps = append(evidence.Steps, step)
 	}

@@ -42,6 +42,11 @@ func callFramework(in *eval.Interpreter, callee eval.Value, given []eval.Value) 
 	return callServerAPI(in, name, arguments)
 }
 
+// serverGlobal makes the browser's globals undefined, as they are on a server.
+func serverGlobal(name string) (eval.Value, bool) {
+	return eval.Value{Kind: eval.Undefined}, name == "window" || name == "document"
+}
+
 func nothing(*eval.Interpreter, eval.Arguments) eval.Value { return eval.Value{Kind: eval.Undefined} }
 
 func constant(name string, value eval.Value) eval.Property {

@@ -13,7 +13,6 @@ const (
 	// hintInterruption is a call that may end the render.
 	hintInterruption
 	hintClient
-	hintThrow
 	// hintExports is a metadata export or a route segment option.
 	hintExports
 	// hintRequest is a use of the request, which makes a page render anew each time.
@@ -28,7 +27,7 @@ const (
 
 	hintMarks = hintHeadTag | hintInterruption
 	// hintsOfImports are those that matter in a file other than the route's own.
-	hintsOfImports = ^(hintClient | hintThrow | hintExports | hintRequest | hintBrowserOnly)
+	hintsOfImports = ^(hintClient | hintExports | hintRequest | hintBrowserOnly)
 )
 
 func hintIf(found hint, text string, needles ...string) hint {
@@ -41,7 +40,7 @@ func hintIf(found hint, text string, needles ...string) hint {
 func hintsOf(text string) hint {
 	hints := tagHints(text) | linkHints(text) | hintIf(hintJSONLD, text, "+json") |
 		hintIf(hintClient, text[:min(len(text), 200)], "use client") |
-		hintIf(hintHeadTag, text, "React.createElement(", " createElement(") |
+		hintIf(hintHeadTag, text, `robots"`, "robots'", "React.createElement(", " createElement(") |
 		hintIf(hintInterruption, text, " redirect(", "\tredirect(", "Found()", ".protect(", "ToSignIn")
 	if strings.Contains(text, "next/") {
 		hints |= hintIf(hintRequest, text, "next/headers", "connection(", "noStore(") | hintIf(hintBrowserOnly, text, "ssr:")
@@ -55,8 +54,7 @@ func hintsOf(text string) hint {
 
 // routeHints are those that matter only in a file which Next.js itself imports.
 func routeHints(text string) hint {
-	return hintIf(hintThrow, text, "throw ") |
-		hintIf(hintExports, text, "metadata", "generateMetadata", "export *", "module.exports", "import '", "import \"")
+	return hintIf(hintExports, text, "metadata", "generateMetadata", "export *", "module.exports", "import '", "import \"")
 }
 
 func tagHints(text string) (hints hint) {
@@ -89,7 +87,8 @@ func linkHints(text string) (hints hint) {
 		if _, text, found = strings.Cut(text, "href="); !found {
 			return hints
 		}
-		if strings.HasPrefix(text, "{") {
+		// A target that is cut off is being typed.
+		if line, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(text, "{") || strings.Count(line, `"`)+strings.Count(line, "'") < 2 {
 			hints |= hintUnknownLink
 		}
 		if value := strings.TrimPrefix(text, "{"); len(value) > 1 && strings.Contains("\"'`", value[:1]) && value[1] == '/' {

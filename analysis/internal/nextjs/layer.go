@@ -47,6 +47,8 @@ func (m *merger) loadLayer(it item) layer {
 	switch {
 	case writesGenerator || hasGenerator && !hasStatic:
 		l.Export, l.value = "generateMetadata", m.generate(in, generate, it, l.Anchor)
+	case hasStatic && static.Kind == eval.Function:
+		l.Export, l.value = "metadata", eval.Doubtful(doubt(reason.BuildBroken, l.Anchor, "metadata is a function, not an object"))
 	case hasStatic:
 		l.Export, l.value = "metadata", static
 	case modules.IsMarkdown(it.file) && strings.HasPrefix(strings.TrimPrefix(m.view.Read(it.file).Text, source.BOM), "---"):
@@ -96,6 +98,7 @@ func (m *merger) generate(in *eval.Interpreter, function eval.Value, it item, an
 	value := in.Call(function, m.propsFor(it).build(in, it.file), eval.Promised(m.resolvedSoFar(in, anchor))).Awaited()
 	value.Literal = false
 	m.addThrows(in.Throws, it.file, true)
+	m.noteSkipped(in, it.file)
 	if in.Waited && m.waits == nil {
 		m.waits = &facts.Step{Span: anchor, Note: "generateMetadata"}
 	}

@@ -104,6 +104,12 @@ func (f *markFinder) visit(n *syntax.Node) {
 		if f.Source(n.First().Field("name")) == "svg" {
 			return
 		}
+	case "string", "template_string":
+		f.markup(n)
+	case "pair":
+		if name, _ := f.StringValue(n.Field("value")); f.Source(n.Field("key")) == "name" && strings.EqualFold(name, "robots") {
+			f.add(affectsRobots, n, reason.CompetingTag, "%s may build a robots tag")
+		}
 	case "jsx_opening_element", "jsx_self_closing_element":
 		f.element(n)
 	case "jsx_attribute":
@@ -122,6 +128,17 @@ func (f *markFinder) visit(n *syntax.Node) {
 		f.visit(child)
 	}
 	f.dormant = dormant
+}
+
+// markup finds a tag that is written as a string, to be inserted as HTML.
+func (f *markFinder) markup(n *syntax.Node) {
+	text := f.Source(n)
+	if strings.Contains(text, "<meta") && strings.Contains(text, "robots") {
+		f.add(affectsRobots, n, reason.CompetingTag, "%s holds a robots tag as text")
+	}
+	if strings.Contains(text, "<link") && strings.Contains(text, "canonical") {
+		f.add(affectsCanonical, n, reason.CompetingTag, "%s holds a canonical link as text")
+	}
 }
 
 func (f *markFinder) call(n *syntax.Node) {
@@ -168,6 +185,9 @@ func (f *markFinder) element(opening *syntax.Node) {
 			what &^= affectsAlternates
 		}
 	default:
+		if name, _ := literalAttribute(f.Module, opening, "name"); strings.EqualFold(name.text, "robots") {
+			f.add(affectsRobots, opening, reason.CompetingTag, "%s may render a robots tag")
+		}
 		if binding := f.Bindings[tag]; binding != nil && slices.Contains(headPackages, binding.From) && !strings.HasSuffix(tag, "JsonLd") {
 			f.add(affectsHead, opening, reason.CompetingTag, "%s renders a package that writes head tags")
 		}

@@ -196,7 +196,8 @@ func (q *request) noteOutcome(m *middleware, o outcome, certain bool) {
 	target := pathOfRequestURL(o.response)
 	status, _ := o.response.Get("status").Int()
 	toSignIn := o.action == redirects && signInPath().MatchString(string(target))
-	refuses := o.action == respondsNow && (status == 401 || status == 403)
+	// A refusal under an unknown condition is a bot filter or a rate limit; one for want of a cookie is certain.
+	refuses := certain && o.action == respondsNow && (status == 401 || status == 403)
 	// A redirect that keeps the path, as from www to the bare domain, hides nothing.
 	leadsAway := o.action == redirects && target != facts.Hole && !strings.HasSuffix(string(target), q.path)
 	if toSignIn || refuses {

@@ -132,13 +132,17 @@ func addDirective(page *facts.Page, content facts.Tag, directive facts.Directive
 // appPage predicts a page of the App Router.
 func (q *request) appPage() *facts.Page {
 	items := itemsOf(q.table.app, q.route, q.settings.behaves.Major < 16)
+	perRequest := q.isPerRequest(items)
+	if perRequest { // Behind a rewrite, only a prerendered page sees its own path.
+		q.path = q.askedPath
+	}
 	merged := q.mergeMetadata(items)
 	page := merged.page()
 	page.Responder, page.Status = facts.Document, q.status
 	page.Status.Steps = []facts.Step{{Span: page.Anchor, Note: "the route's page"}}
 	page.Composition.Rewritten = q.rewritten || q.isRewriteTarget()
 
-	rendered := q.renderItems(items)
+	rendered := q.renderItems(items, perRequest)
 	applyLang(page, rendered)
 	applyTags(page, rendered)
 	if i := slices.IndexFunc(items, func(it item) bool { return it.inSlot }); i >= 0 {
@@ -146,11 +150,10 @@ func (q *request) appPage() *facts.Page {
 		downgradePage(page, doubt(reason.ParallelRoute, wholeFile(cmp.Or(items[i].file, q.route.file)), "the route is rendered with the slot %s", slot.name))
 	}
 	downgradePage(page, merged.doubts...)
-	perRequest := q.isPerRequest(items)
 	if perRequest && !q.settings.behaves.Before(15, 2) && !q.settings.listsLimitedBots {
 		page.Composition.Streamed = merged.waits
 	}
-	return q.applyInterruptions(page, append(rendered, &merged.rendering), perRequest)
+	return q.applyInterruptions(page, rendered, &merged.rendering, perRequest)
 }
 
 // isRewriteTarget reports whether a rewrite may serve the page under another path.

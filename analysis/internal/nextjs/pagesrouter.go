@@ -12,7 +12,15 @@ func (q *request) pagesRouterPage() *facts.Page {
 	module := modules.Load(q.view, file)
 	partly := doubt(reason.PagesRouter, wholeFile(file), "the page is served by the Pages Router")
 	page := &facts.Page{Responder: facts.Document, Anchor: anchorOf(module), Status: q.status}
+	if modules.IsMarkdown(file) { // A theme supplies its tags.
+		unknown := facts.UnknownPage("", partly)
+		unknown.Responder, unknown.Anchor, unknown.Status = page.Responder, page.Anchor, page.Status
+		return unknown
+	}
 	nowhere := facts.At(facts.Candidate, page.Anchor, "where it would go")
+	if app := q.table.pagesFiles["_app"]; app != "" {
+		nowhere.Steps[0].Span = anchorOf(modules.Load(q.view, app))
+	}
 	page.Title, page.Description, page.Canonical = facts.NotServed(nowhere), facts.NotServed(nowhere), facts.NotServed(nowhere)
 	page.Noindex, page.Directives = facts.Known(false, nowhere), facts.Known[[]facts.Directive](nil, nowhere)
 	page.Alternates = facts.Known[[]facts.Alternate](nil, nowhere)

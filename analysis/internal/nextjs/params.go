@@ -21,6 +21,8 @@ type props struct {
 	isPage bool
 	// promised is set when params and searchParams can only be awaited.
 	promised bool
+	// perRequest is set when an error would not fail the build, but be served.
+	perRequest bool
 	// inDoubt is set when no fact of the route can be proven anyway.
 	inDoubt bool
 }

@@ -23,6 +23,8 @@ type request struct {
 	// fullPath is as requested. path lacks the base path, and follows rewrites.
 	fullPath, path, query string
 	outsideBase           bool
+	// askedPath is the path before any rewrite.
+	askedPath string
 	// pattern is the listed route with parameters that is asked about as a whole.
 	pattern *route
 
@@ -58,6 +60,7 @@ func (a *adapter) send(v *index.View, target string) *request {
 	}
 	rest, inside := strings.CutPrefix(q.fullPath, q.settings.basePath)
 	q.path, q.outsideBase = cmp.Or(rest, "/"), !inside || rest != "" && rest[0] != '/'
+	q.askedPath = q.path
 	q.doubts = slices.Clone(q.settings.doubts)
 	q.host = hosting.For(v, a.root, a.publicDir(), q.fullPath)
 
@@ -263,6 +266,10 @@ func (q *request) findFixed() bool {
 	}
 	// With generateSitemaps, only the numbered parts are served.
 	if r := q.table.fixed(name); r != nil && !isNumbered(q.view, r) {
+		if strings.Contains(q.path, "%") {
+			q.undetermined(doubt(reason.NotEvaluable, wholeFile(r.file), "whether an escaped path matches a folder depends on the version of Next.js"))
+			return true
+		}
 		if r.responder == facts.Asset && strings.Count(path.Base(r.file), ".") > 1 {
 			q.undetermined(doubt(reason.NotEvaluable, wholeFile(r.file), "whether Next.js serves %s depends on its bundler", path.Base(r.file)))
 			return true

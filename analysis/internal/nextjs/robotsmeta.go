@@ -16,6 +16,11 @@ func (m *merger) addRobots(l *layer) {
 		return l.robotsContent(l.part(robots, evidence, "googleBot", "googleBot"))
 	})
 	m.addOther(l)
+	// Site verification tokens are written as <meta> of any name.
+	tokens, _ := l.value.Get("verification").Get("other").Properties()
+	if slices.ContainsFunc(tokens, func(p eval.Property) bool { return isNamedMeta(p.Key) }) {
+		m.doubts = append(m.doubts, doubt(reason.CompetingTag, l.Anchor, "verification.other adds a tag that competes"))
+	}
 }
 
 var robotsOptions = []string{

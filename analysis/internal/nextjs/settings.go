@@ -11,10 +11,11 @@ import (
 	"geo-lsp/analysis/reason"
 )
 
-// The major versions whose behaviour is recorded.
+// The versions whose behaviour is recorded.
 const (
 	oldestMajor = 13
 	newestMajor = 16
+	newestMinor = 5
 )
 
 // settings is the best reading of the Next.js version and of next.config.
@@ -23,9 +24,9 @@ type settings struct {
 	version, behaves npm.Version
 	file             string
 
-	basePath   string
-	extensions []string
-	export     bool
+	basePath        string
+	extensions      []string
+	usesMDX, export bool
 	// keepsSlashes is set by skipTrailingSlashRedirect.
 	trailingSlash, keepsSlashes bool
 	// streamsShell is set when a page's static shell may be sent before the rest has run.
@@ -41,6 +42,7 @@ type settings struct {
 func (a *adapter) readSettings(v *index.View, _ string) *settings {
 	s := &settings{extensions: []string{"tsx", "ts", "jsx", "js"}}
 	s.readVersion(v, a.root)
+	s.usesMDX = npm.Read(v, a.root).Depends("@next/mdx")
 	for _, name := range []string{"next.config.js", "next.config.mjs", "next.config.ts", "next.config.mts"} {
 		if name = path.Join(a.root, name); s.file == "" && v.IsFile(name) {
 			s.file = name
@@ -68,7 +70,7 @@ func (a *adapter) readSettings(v *index.View, _ string) *settings {
 
 func (s *settings) readVersion(v *index.View, root string) {
 	version, known := npm.VersionOf(v, root, "next")
-	s.version, s.behaves = version, npm.Version{Major: newestMajor}
+	s.version, s.behaves = version, npm.Version{Major: newestMajor, Minor: newestMinor}
 	manifest := wholeFile(path.Join(root, "package.json"))
 	switch {
 	case !known:
@@ -145,7 +147,9 @@ func (s *settings) readExtensions(listed eval.Value) {
 		extension, known := item.Value.Whole()
 		if !known || item.Gap != nil {
 			s.unreadable("pageExtensions", listed)
-			s.extensions = append(s.extensions, "mdx")
+			if s.usesMDX {
+				s.extensions = append(s.extensions, "mdx")
+			}
 			return
 		}
 		extensions = append(extensions, extension)

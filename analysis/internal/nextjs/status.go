@@ -26,11 +26,11 @@ func (q *request) isPerRequest(items []item) bool {
 }
 
 // applyInterruptions accounts for redirect(), notFound() and their like.
-func (q *request) applyInterruptions(page *facts.Page, rendered []*rendering, perRequest bool) *facts.Page {
+func (q *request) applyInterruptions(page *facts.Page, rendered []*rendering, metadata *rendering, perRequest bool) *facts.Page {
 	var doubts []facts.Doubt
-	for _, r := range rendered {
+	for _, r := range append(rendered, metadata) {
 		for _, m := range r.unseen {
-			if m.affects&affectsStatus != 0 {
+			if m.affects&affectsStatus != 0 && !metadata.settles(m) {
 				doubts = append(doubts, m.doubt)
 				if m.toSignIn && page.Guard == nil && (m.span().File == r.file || r.file != q.route.file && !strings.HasSuffix(m.span().File, "x")) {
 					page.Guard = &m.doubt
@@ -84,7 +84,7 @@ func (q *request) interrupt(page *facts.Page, thrown interruption, perRequest bo
 	case q.settings.behaves.Major == 13 && !perRequest, perRequest && q.isSuspended(thrown):
 		status = 200
 		evidence.Downgrade(facts.Candidate, early)
-	case thrown.late || q.settings.streamsShell || q.settings.behaves.Major == 13 || q.isSuspended(thrown) || q.maySuspend():
+	case thrown.late || q.settings.streamsShell || q.settings.behaves.Major == 13 || q.isSuspended(thrown) || q.mayDefer():
 		evidence.Downgrade(facts.Candidate, early)
 	}
 	if status == 200 && !isRedirect {
@@ -115,7 +115,9 @@ func (q *request) isSuspended(thrown interruption) bool {
 	return false
 }
 
-// maySuspend reports whether a layout may put the page inside a <Suspense>.
-func (q *request) maySuspend() bool {
-	return slices.ContainsFunc(q.route.layoutFiles(), func(layout string) bool { return q.hasHint(q.view, layout, hintSuspense) })
+// mayDefer reports whether a layout may put the page inside a <Suspense>, or not show it at all.
+func (q *request) mayDefer() bool {
+	return slices.ContainsFunc(q.route.layoutFiles(), func(layout string) bool {
+		return q.hasHint(q.view, layout, hintSuspense) || !strings.Contains(q.view.Read(layout).Text, "{children}") && !strings.Contains(q.view.Read(layout).Text, "return children")
+	})
 }

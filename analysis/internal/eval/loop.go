@@ -1,0 +1,89 @@
+package eval
+
+import (
+	"geo-lsp/analysis/internal/modules"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/syntax"
+)
+
+func (in *Interpreter) forEach(n *syntax.Node, s *scope) {
+	subject := in.eval(n.Field("right"), s)
+	if n.Child("await") != nil || s.module.Source(n.Field("kind")) != "const" && s.module.Source(n.Field("kind")) != "let" {
+		panic(giveUp(in.unknownFrom().doubts))
+	}
+	if s.module.Source(n.Field("operator")) == "in" {
+		subject = objectKeys(in, Arguments{subject})
+	}
+	items := subject.Items()
+	in.loop(func(round int) (Item, bool) {
+		if round < len(items) {
+			return items[round], true
+		}
+		return Item{}, false
+	}, func(item Value) {
+		inner := in.inner(s)
+		in.declarePattern(n.Field("left"), item, inner)
+		in.exec(n.Field("body"), inner)
+	})
+	if len(subject.Items()) != len(items) {
+		panic(giveUp(in.doubt(reason.Mutated, "a list changes while it is looped over")))
+	}
+}
+
+func (in *Interpreter) forLoop(n *syntax.Node, s *scope) {
+	if start := n.Field("initializer"); start.Kind() == "lexical_declaration" || start.Kind() == "variable_declaration" {
+		in.exec(start, s)
+	} else if start.Kind() != "empty_statement" {
+		in.eval(start, s)
+	}
+	if holds(n, modules.IsFunction) { // Each round has variables of its own, which a function would capture.
+		panic(giveUp(in.unknownFrom().doubts))
+	}
+	endless := false
+	in.loop(func(int) (Item, bool) {
+		if endless {
+			return Item{}, false
+		}
+		condition := in.eval(n.Field("condition"), s)
+		truthy, known := condition.Truth()
+		if endless = !known; endless {
+			return Item{Gap: condition.doubts}, true
+		}
+		return Item{}, truthy
+	}, func(Value) {
+		in.exec(n.Field("body"), s)
+		in.resumeIf(in.mayContinue)
+		in.eval(n.Field("increment"), s)
+	})
+}
+
+// loop runs a body for each item, and any number of times for a gap.
+func (in *Interpreter) loop(next func(round int) (Item, bool), body func(item Value)) {
+	outerContinue, outerBreak := in.mayContinue, in.mayBreak
+	in.branched, in.mayBreak = true, false
+	for round := 0; in.flow == running; round++ {
+		item, more := next(round)
+		if !more {
+			break
+		}
+		once := func() {
+			in.mayContinue = false
+			body(item.Value)
+			in.resumeIf(in.mayContinue)
+		}
+		if item.Gap == nil {
+			once()
+		} else {
+			in.repeat(item.Gap, once)
+		}
+	}
+	in.resumeIf(in.mayBreak)
+	in.mayContinue, in.mayBreak = outerContinue, outerBreak
+}
+
+// resumeIf goes on from a point that a break or a continue may have led to, however the other paths ended.
+func (in *Interpreter) resumeIf(reached bool) {
+	if reached {
+		in.flow = running
+	}
+}

@@ -1,0 +1,139 @@
+package nextjs
+
+import (
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/internal/eval"
+	"geo-lsp/analysis/internal/modules"
+	"geo-lsp/analysis/reason"
+)
+
+// renderer walks the tree that a component returns.
+type renderer struct {
+	*adapter
+	*rendering
+	view *index.View
+	in   *eval.Interpreter
+	// follows decides whether an imported component is worth calling.
+	follows func(importer string, imported modules.Import) bool
+	// visit, if set, sees everything that is rendered, and the components that are not followed.
+	visit   func(value eval.Value, opaque bool)
+	visited int
+}
+
+// place is where in the tree the walk is.
+type place struct {
+	maybe      []facts.Doubt
+	depth      int
+	inNextHead bool
+}
+
+// maxRendered and maxRenderDepth bound the walk; what lies beyond stays unseen.
+const (
+	maxRendered    = 20_000
+	maxRenderDepth = 200
+)
+
+// evaluate runs one request of the interpreter and records what it throws.
+func (r *renderer) evaluate(at place, late bool, run func() eval.Value) eval.Value {
+	value := run().Awaited()
+	for i := range r.in.Throws {
+		r.in.Throws[i].Maybe = append(slices.Clip(r.in.Throws[i].Maybe), at.maybe...)
+	}
+	r.addThrows(r.in.Throws, r.file, late)
+	r.in.Throws = nil
+	return value
+}
+
+func (r *renderer) walk(value eval.Value, at place) {
+	if r.visited++; r.visited > maxRendered || at.depth > maxRenderDepth {
+		return
+	}
+	at.depth++
+	switch choices := value.Choices(); {
+	case len(choices) > 1:
+		at.maybe = append(slices.Clip(at.maybe), value.Doubts()...)
+		for _, choice := range choices {
+			r.walk(choice, at)
+		}
+	case value.Kind == eval.List:
+		for _, item := range value.Items() {
+			inner := at
+			inner.maybe = append(slices.Clip(at.maybe), item.Gap...)
+			r.walk(item.Value, inner)
+		}
+	case value.Kind == eval.Element:
+		r.element(value, at)
+	case r.visit != nil:
+		r.visit(value, value.Vague())
+	}
+}
+
+func (r *renderer) element(value eval.Value, at place) {
+	e := value.JSX()
+	binding := e.Module.Bindings[strings.Split(e.Tag, ".")[0]]
+	from := ""
+	if binding != nil && !e.Local() {
+		from = binding.From
+	}
+	switch {
+	case e.Tag == "svg" || e.Tag == "noscript":
+		return
+	case !e.IsComponent() || from == "next/document" && e.Tag == "Html":
+		r.hostElement(e, at)
+	case from == "next/head" || from == "next/document":
+		at.inNextHead = true
+	case from == "" || r.follows(e.Module.Path, modules.Import{Specifier: from, Name: binding.Imported}):
+		if component := r.in.Component(e); component.Kind == eval.Function {
+			r.walk(r.evaluate(at, true, func() eval.Value { return r.in.Call(component, r.in.Props(e)) }), at)
+			return
+		}
+	}
+	if r.visit != nil {
+		r.visit(value, e.IsComponent())
+	}
+	// A component that is not followed is taken to show its children.
+	r.walk(r.evaluate(at, false, func() eval.Value { return r.in.Children(e) }), at)
+}
+
+func (r *renderer) hostElement(e eval.JSX, at place) {
+	tag := headTag{span: e.Module.Span(e.Opening), maybe: at.maybe, inNextHead: at.inNextHead}
+	var content eval.Value
+	switch e.Tag {
+	case "html", "Html":
+		tag.affects, content = affectsLang, r.in.Attribute(e, "lang")
+	case "title":
+		tag.affects, content = affectsTitle, r.titleText(e)
+	case "meta":
+		name := r.in.Attribute(e, "name").AsText()
+		tag.affects, tag.name, content = metaAffects(name), string(name), r.in.Attribute(e, "content")
+	case "link":
+		tag.affects, content = linkAffects(r.in.Attribute(e, "rel").AsText()), r.in.Attribute(e, "href")
+		if language := r.in.Attribute(e, "hrefLang"); isFalse(language) {
+			tag.affects &^= affectsAlternates
+		} else {
+			tag.name = string(language.AsText())
+		}
+	default:
+		return
+	}
+	evidence := evidenceOf(content, tag.span, "<"+e.Tag+"> in JSX")
+	if tag.affects == affectsLang && content.Kind == eval.Undefined && evidence.Provenance == facts.Exact {
+		evidence.Provenance = facts.Absent
+	}
+	if tag.content = textTag(content, evidence); content.Kind == eval.String {
+		tag.content = facts.Served(content.AsText(), tag.content.Evidence) // Unlike metadata, JSX serves an empty value.
+	}
+	r.tags = append(r.tags, tag)
+}
+
+// titleText reads a <title>. React takes a single child only.
+func (r *renderer) titleText(e eval.JSX) eval.Value {
+	if children, ok := r.in.Children(e).Elements(); ok && len(children) == 1 {
+		return children[0]
+	}
+	return eval.Doubtful(doubt(reason.NotEvaluable, e.Module.Span(e.Opening), "the <title> does not have exactly one child"))
+}
