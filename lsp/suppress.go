@@ -68,7 +68,7 @@ func scriptCommentFormat(file *syntax.File, lineStart int) string {
 			// The comment goes beside this node, not into it.
 		case kind == "jsx_element" || kind == "jsx_text":
 			return "{/* %s */}"
-		case strings.HasPrefix(kind, "string") || kind == "template_string" || kind == "comment" || kind == "ERROR":
+		case strings.HasPrefix(kind, "string") || kind == "template_string" || kind == "ERROR":
 			return ""
 		default:
 			return "// %s"

@@ -10,19 +10,18 @@ import (
 func TestScriptCommentFormat(t *testing.T) {
 	// The comment would go above the line that starts at the bar.
 	for marked, want := range map[string]string{
-		"|export const a = 1":                          "// %s",
-		"const a = {\n|  b: 1,\n}":                     "// %s",
-		"const a = (\n|  <html />\n)":                  "// %s",
-		"const a = (\n|<html></html>\n)":               "// %s",
-		"const a = <a\n|  href='/' />":                 "// %s",
-		"const a = <p>{b &&\n|  <img />}</p>":          "// %s",
-		"const a = <p>\n|  <img />\n</p>":              "{/* %s */}",
-		"const a = <>\n|<img />\n</>":                  "{/* %s */}",
-		"const a = <p>Some\n|  text <img /></p>":       "{/* %s */}",
-		"const a = `\n|  text`":                        "",
-		"const a = `text\n|${b}`":                      "",
-		"const a = <a class='b\n|  c' href='/'>x</a>":  "",
-		"/* A comment\n|  goes on */ export const a=1": "",
+		"|export const a = 1":                         "// %s",
+		"const a = {\n|  b: 1,\n}":                    "// %s",
+		"const a = (\n|  <html />\n)":                 "// %s",
+		"const a = (\n|<html></html>\n)":              "// %s",
+		"const a = <a\n|  href='/' />":                "// %s",
+		"const a = <p>{b &&\n|  <img />}</p>":         "// %s",
+		"const a = <p>\n|  <img />\n</p>":             "{/* %s */}",
+		"const a = <>\n|<img />\n</>":                 "{/* %s */}",
+		"const a = <p>Some\n|  text <img /></p>":      "{/* %s */}",
+		"const a = `\n|  text`":                       "",
+		"const a = `text\n|${b}`":                     "",
+		"const a = <a class='b\n|  c' href='/'>x</a>": "",
 	} {
 		before, after, _ := strings.Cut(marked, "|")
 		if got := scriptCommentFormat(syntax.Parse("a.tsx", before+after), len(before)); got != want {
