@@ -108,7 +108,7 @@ var titleRepeatsBrand = &Check{
 		}
 		return fail(failure{
 			evidence: page.Title.Evidence, value: own,
-			message: saysOf("has", "have", "the title %s: the template repeats %s", quoted(page.Title.Value), quoted(brand)),
+			message: saysOf("has", "have", "the title %s: the template repeats %s", quoted(own+added), quoted(brand)),
 		})
 	}),
 }
