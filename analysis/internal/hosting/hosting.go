@@ -51,12 +51,6 @@ func For(v *index.View, siteRoot, publicDir string, urlPaths ...string) Effects 
 	return effects
 }
 
-// Doubts is For, for a caller that treats the X-Robots-Tag and Link headers alike.
-func Doubts(v *index.View, siteRoot, publicDir, urlPath string) (routing, headers []facts.Doubt) {
-	effects := For(v, siteRoot, publicDir, urlPath)
-	return effects.Routing, append(effects.Robots, effects.Link...)
-}
-
 // add keeps the first doubt of each sort: one is reason enough.
 func (e *Effects) add(r rule) {
 	doubt := []facts.Doubt{{Code: reason.HostRule, Text: r.text, Span: r.span}}

@@ -96,8 +96,22 @@ func mention(all []recipe, words ...string) (file string) {
 	return ""
 }
 
-var recipes = index.NewQuery(func(v *index.View, root string) []recipe {
-	var all []recipe
+// ProjectDirs lists where a site's tooling may lie: its root, and the folder above a root that holds only what is published.
+func ProjectDirs(siteRoot string) []string {
+	if slices.Contains([]string{"public", "public_html", "www", "htdocs", "html", "site", "docs", "static", "src"}, path.Base(siteRoot)) {
+		return []string{siteRoot, path.Dir(siteRoot)}
+	}
+	return []string{siteRoot}
+}
+
+var recipes = index.NewQuery(func(v *index.View, siteRoot string) (all []recipe) {
+	for _, dir := range ProjectDirs(siteRoot) {
+		all = append(all, recipesIn(v, dir)...)
+	}
+	return append(all, workflowRecipes(v)...)
+}).StopAtEqual(slices.Equal)
+
+func recipesIn(v *index.View, root string) (all []recipe) {
 	read := func(file string) {
 		if content := v.Read(file); content != nil {
 			all = append(all, recipe{file, strings.ToLower(path.Base(file) + "\n" + content.Text)})
@@ -118,15 +132,16 @@ var recipes = index.NewQuery(func(v *index.View, root string) []recipe {
 			read(path.Join(root, word))
 		}
 	}
-	return append(all, workflowRecipes(v)...)
-}).StopAtEqual(slices.Equal)
+	return all
+}
 
 func isRecipeName(name string) bool {
 	switch name {
-	case "makefile", "justfile", "rakefile", "publish", "build", "_config.yml", "_config.yaml", "gemfile":
+	case "makefile", "justfile", "rakefile", "_config.yml", "_config.yaml", "gemfile":
 		return true
 	}
-	return slices.Contains(sitemapGenerators, name) || slices.Contains(scriptExtensions, path.Ext(name)) && describesBuild(name)
+	isScript := path.Ext(name) == "" || slices.Contains(scriptExtensions, path.Ext(name))
+	return slices.Contains(sitemapGenerators, name) || isScript && describesBuild(name)
 }
 
 // describesBuild judges the name of a file or of a package.json script.

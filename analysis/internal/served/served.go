@@ -81,11 +81,6 @@ func Downgrade(resource *facts.Resource, level facts.Provenance, doubts ...facts
 	resource.Body.Downgrade(level, doubts...)
 }
 
-// Robots is File for a robots.txt.
-func Robots(v *index.View, urlPath, file string) *facts.Robots {
-	return AsRobots(File(v, urlPath, file))
-}
-
 // AsRobots describes a robots.txt whose lines are known if its whole body is.
 func AsRobots(resource *facts.Resource) *facts.Robots {
 	return &facts.Robots{Resource: *resource, RulesKnown: resource.Body.Known, SitemapsKnown: resource.Body.Known}

@@ -19,6 +19,7 @@ func TestBuiltAtBuildTime(t *testing.T) {
 		"-- next-sitemap.config.js --\nmodule.exports = {generateRobotsTxt: true}":                                   "robots sitemap",
 		"-- build_sitemap.py --\n":                                                   "sitemap",
 		"-- _config.yml --\nplugins: [jekyll-sitemap]":                               "robots sitemap",
+		"-- generate-sitemap --\n#!/bin/sh":                                          "sitemap",
 		"-- mkdocs.yml --\n":                                                         "sitemap",
 		"-- .github/workflows/a.yml --\n- uses: cicirello/generate-sitemap@v1":       "sitemap",
 		"-- .github/workflows/a.yml --\n- run: curl https://example.com/sitemap.xml": "",
@@ -53,7 +54,7 @@ https://a.test/
 `)).View()
 	load := func(urlPath string) *facts.Resource { return File(v, urlPath, urlPath[1:]) }
 	for origin, known := range map[string]bool{"": true, "https://a.test": true, "https://other.test": false} {
-		found := Sitemaps(origin, Robots(v, "/robots.txt", "robots.txt"), nil, load)
+		found := Sitemaps(origin, AsRobots(load("/robots.txt")), nil, load)
 		var paths []string
 		for _, file := range found.Files.Value {
 			paths = append(paths, file.Path)

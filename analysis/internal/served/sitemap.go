@@ -17,11 +17,6 @@ import (
 // maxDoubts keeps an index of thousands of unread sitemaps from giving a doubt for each.
 const maxDoubts = 3
 
-// Sitemap is File for a sitemap or a sitemap index.
-func Sitemap(v *index.View, urlPath, file string) *facts.Sitemap {
-	return AsSitemap(File(v, urlPath, file))
-}
-
 // AsSitemap parses a resource's body. The entries are as well proven as that body.
 func AsSitemap(resource *facts.Resource) *facts.Sitemap {
 	body := resource.Body

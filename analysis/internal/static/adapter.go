@@ -178,7 +178,7 @@ func (a *adapter) notAPage(v *index.View, requested string) *facts.Page {
 		effects.ApplyToPage(page)
 		return page
 	}
-	if doubts := append(a.mayBeBuilt(v, urlPath), effects.Routing...); len(doubts) > 0 {
+	if doubts := append(a.mayBeServed(v, urlPath), effects.Routing...); len(doubts) > 0 {
 		return facts.UnknownPage(requested, doubts...)
 	}
 	return bare(requested, facts.Nothing, 404, facts.Evidence{Provenance: facts.Absent})

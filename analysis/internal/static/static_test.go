@@ -67,6 +67,10 @@ drafts/
 -- drafts/a.html --
 PAGE
 -- guide.md --
+-- api/login.js --
+-- functions/hello.ts --
+-- nginx.conf --
+location = /updates { return 301 /about; }
 -- logo.png --
 -- _redirects --
 /old /about
@@ -94,6 +98,9 @@ func TestWhatAnswersAPath(t *testing.T) {
 		"/blog/moved":            "200 exact blog/moved.html /about",
 		"/logo.png":              "200 exact logo.png",
 		"/About":                 "404 absent",
+		"/api/login":             "0 unmapped",
+		"/hello":                 "0 unmapped",
+		"/updates":               "0 unmapped",
 		"/guide":                 "0 unmapped",
 		"/old":                   "0 unmapped",
 	} {
