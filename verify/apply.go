@@ -170,7 +170,8 @@ func (e *execution) rescan(ctx context.Context) error {
 	return e.undoFailed(ctx)
 }
 
+// affects does not go by the file alone, where a finding about the whole site may merely be anchored.
 func (it *item) affects(finding *analysis.Finding) bool {
-	return slices.Contains(it.Files, finding.Span.File) ||
+	return finding.Check.Rule == it.Rule && slices.Contains(it.Files, finding.Span.File) ||
 		slices.ContainsFunc(finding.Routes, func(route string) bool { return slices.Contains(it.Routes, route) })
 }
