@@ -38,7 +38,7 @@ func TestSites(t *testing.T) {
 		{"half-typed manifest", "", `package.json={"dependencies":{"next":"1",," app/page.tsx`, ".:nextjs-app"},
 		{"dependency at the workspace's root", "", "package.json=next apps/web/next.config.js apps/web/app/page.tsx", "apps/web:nextjs-app"},
 		{"Pages Router", "", "package.json=next pages/index.tsx", ".:generic"},
-		{"a package that only imports next", "", "packages/ui/package.json=next packages/ui/src/link.tsx", ""},
+		{"a package that only imports next", "", "packages/ui/package.json=next packages/ui/next.config.js packages/ui/src/link.tsx", ""},
 		{"HTML in a Next.js project", "", next + "public/index.html emails/index.html .storybook/index.html stray.html legacy/index.html", ".:nextjs-app"},
 		{"a project in a project", "", next + "docs/package.json=astro docs/astro.config.mjs", ".:nextjs-app docs:generic"},
 		{"monorepo", "", "package.json=turbo report.html apps/a/package.json=next apps/a/app/page.tsx apps/b/index.html apps/api/package.json=hono", "apps/a:nextjs-app apps/b:static"},

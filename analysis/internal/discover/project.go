@@ -21,10 +21,8 @@ type signature struct {
 }
 
 var (
-	nextPagesRouter = signature{[]string{"next"}, []string{"next.config.*", "pages/index.*", "pages/_app.*", "src/pages/index.*", "src/pages/_app.*"}}
-
 	frameworks = []signature{
-		nextPagesRouter,
+		{[]string{"next"}, []string{"pages", "src/pages"}},
 		{[]string{"astro"}, []string{"astro.config.*", "src/pages"}},
 		{[]string{"nuxt", "nuxt3"}, []string{"nuxt.config.*", "app.vue"}},
 		{[]string{"@sveltejs/kit"}, []string{"src/app.html", "src/routes"}},
