@@ -10,7 +10,6 @@ import (
 	"geo-lsp/analysis/config"
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/index"
-	"geo-lsp/analysis/internal/parallel"
 	"geo-lsp/analysis/rules"
 )
 
@@ -151,7 +150,7 @@ func (d *driver) exists(unit string) bool {
 // updateTallies comes before any judging, since a check may ask for a count over all routes.
 func (d *driver) updateTallies(ctx context.Context) error {
 	d.staleTallies = sortedSet(append(d.staleTallies, d.tally.Forgotten(d.index)...))
-	keys, err := parallel.Map(ctx, d.staleTallies, func(route string) []string {
+	keys, err := index.Map(ctx, d.index, d.staleTallies, func(route string) []string {
 		if !d.listed(route) {
 			return nil
 		}
@@ -176,7 +175,7 @@ func (d *driver) recount(route string, keys []string) {
 
 func (d *driver) updateUnits(ctx context.Context) error {
 	d.staleUnits = sortedSet(append(d.staleUnits, d.judge.Forgotten(d.index)...))
-	reports, err := parallel.Map(ctx, d.staleUnits, func(unit string) *report {
+	reports, err := index.Map(ctx, d.index, d.staleUnits, func(unit string) *report {
 		if !d.exists(unit) {
 			return nil
 		}

@@ -9,6 +9,7 @@
 package index
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -31,13 +32,15 @@ type Index struct {
 	suspects []*node
 	// unread lists nodes that lost their last reader since the last Sweep.
 	unread []*node
+	// bulky lists the nodes of bulky queries computed since the last trim.
+	bulky []*node
 }
 
 // kind identifies a query or a sort of input.
 type kind struct {
-	compute func(*View, string) any
-	equal   func(a, b any) bool
-	watched bool
+	compute        func(*View, string) any
+	equal          func(a, b any) bool
+	watched, bulky bool
 }
 
 type nodeKey struct {
@@ -109,12 +112,13 @@ func (x *Index) run(key nodeKey) *node {
 	n := x.node(key)
 	x.mu.Unlock()
 	n.once.Do(func() {
-		view := &View{index: x, recording: x.tracking}
+		view := &View{index: x, recording: x.tracking && n.reads == nil} // A trimmed node still has its edges.
 		defer func() {
 			if panicked := recover(); panicked != nil {
 				n.value = &crash{panicked}
 			}
 			x.connect(n, view.reads)
+			view.reads, view.seen = nil, nil
 		}()
 		x.computed.Add(1)
 		n.value = key.kind.compute(view, key.key)
@@ -123,12 +127,15 @@ func (x *Index) run(key nodeKey) *node {
 }
 
 func (x *Index) connect(reader *node, reads []nodeKey) {
-	if len(reads) == 0 {
+	if !x.tracking {
 		return
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	reader.reads = make([]edge, 0, len(reads))
+	if reader.kind.bulky {
+		x.bulky = append(x.bulky, reader)
+	}
+	reader.reads = slices.Grow(reader.reads, len(reads))
 	for _, key := range reads {
 		link(reader, x.node(key))
 	}

@@ -94,6 +94,29 @@ func TestSweepingKeepsTheIndexFromGrowing(t *testing.T) {
 	}
 }
 
+func TestBulkyResultsAreLetGoButStillPassEditsOn(t *testing.T) {
+	tree := NewQuery(textOf).Bulky()
+	summary := NewQuery(func(v *View, name string) string { return tree.Get(v, name) + tree.Get(v, "shared") })
+	x := New(source.EmptyTree())
+	var names []string
+	for i := range 2 * keptBulky {
+		names = append(names, strconv.Itoa(i))
+	}
+	if _, err := Map(t.Context(), x, names, func(name string) string { return summary.Get(x.View(), name) }); err != nil {
+		t.Fatal(err)
+	}
+	for name, recomputed := range map[string]int64{"0": 1, "shared": 0} {
+		before := x.Computed()
+		if tree.Get(x.View(), name); x.Computed()-before != recomputed {
+			t.Errorf("%s was computed %d more times", name, x.Computed()-before)
+		}
+	}
+	x.Apply(typing("0", "reloaded"), typing("1", "let go"))
+	if got := summary.Get(x.View(), "0") + ", " + summary.Get(x.View(), "1"); got != "reloaded, let go" {
+		t.Errorf("got %q", got)
+	}
+}
+
 // Each file holds a digit and the names of later files. Its value is a small
 // sum over them, so that edits often leave it equal and often change what it reads.
 func TestAnyEditsEndAsAColdComputation(t *testing.T) {

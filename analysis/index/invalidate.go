@@ -4,7 +4,6 @@ import (
 	"context"
 	"path"
 
-	"geo-lsp/analysis/internal/parallel"
 	"geo-lsp/analysis/source"
 )
 
@@ -39,7 +38,7 @@ func (x *Index) MoveTo(tree *source.Tree) (reset bool) {
 // Reset forgets every result.
 func (x *Index) Reset() {
 	x.nodes, x.forgotten = map[nodeKey]*node{}, map[*kind][]string{}
-	x.suspects, x.unread = nil, nil
+	x.suspects, x.unread, x.bulky = nil, nil, nil
 }
 
 // Touch forgets whatever depends on the given keys of a signal; call Settle next.
@@ -64,7 +63,7 @@ func (x *Index) Settle(ctx context.Context) error {
 	}
 	for len(x.suspects) > 0 {
 		wave := x.suspects
-		trials, err := parallel.Map(ctx, wave, func(old *node) trial {
+		trials, err := Map(ctx, x, wave, func(old *node) trial {
 			if !x.hasReaders(old) {
 				return trial{}
 			}
@@ -121,6 +120,9 @@ func (x *Index) remove(n *node) {
 		}
 	}
 	n.reads = nil
+	if n.kind.bulky {
+		n.value = nil // The list of bulky nodes would keep it.
+	}
 	delete(x.nodes, n.nodeKey)
 }
 

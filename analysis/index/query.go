@@ -105,6 +105,13 @@ func (q Query[V]) Watched() Query[V] {
 	return q
 }
 
+// Bulky lets a large site drop this query's results and compute them again when they are next
+// wanted. It suits syntax trees, and excludes StopAtEqual. Call it once, at declaration.
+func (q Query[V]) Bulky() Query[V] {
+	q.kind.bulky = true
+	return q
+}
+
 // Get returns the result for a key, computing it if need be.
 func (q Query[V]) Get(v *View, key string) V {
 	n := v.index.run(nodeKey{q.kind, key})

@@ -51,7 +51,7 @@ type Evaluator struct {
 // New returns an evaluator.
 func New(host Host) *Evaluator {
 	e := &Evaluator{host: host}
-	e.exports = index.NewQuery(e.computeExport)
+	e.exports = index.NewQuery(e.computeExport).Bulky()
 	return e
 }
 

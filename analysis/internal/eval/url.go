@@ -47,7 +47,7 @@ func ParseURL(text facts.Text, base *URL) (URL, bool) {
 			against = "https://" + facts.Hole + strings.TrimPrefix(against, string(base.Origin))
 		}
 	}
-	hide := strings.NewReplacer(facts.Hole, holeWord).Replace
+	hide := func(text string) string { return strings.ReplaceAll(text, facts.Hole, holeWord) }
 	parsed, err := whatwg.ParseRef(hide(against), hide(written))
 	if err != nil {
 		return unknownURL, !text.Whole()

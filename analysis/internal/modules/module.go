@@ -54,7 +54,7 @@ var parsed = index.NewQuery(func(v *index.View, name string) *Module {
 		return newModule(syntax.Parse(name, codeOfMDX(file.Text)))
 	}
 	return newModule(syntax.Parse(name, file.Text))
-})
+}).Bulky()
 
 // Load returns the module in a file, or nil if there is no such file.
 func Load(v *index.View, name string) *Module { return parsed.Get(v, name) }

@@ -150,7 +150,7 @@ func (m *merger) page() *facts.Page {
 	}
 	m.composition.Base = placed(m.base, m.composition.Layers[0].Anchor)
 	page := &facts.Page{
-		Anchor: place, Composition: &m.composition,
+		Anchor: place, Composition: new(m.composition),
 		Title: placed(m.title, place), Description: placed(m.description, place), Canonical: placed(m.canonical, place),
 		Alternates: m.alternates.languages,
 	}
