@@ -1,7 +1,7 @@
 VERSION ?= 0.1.0
 GO_LDFLAGS = -s -w -X main.version=$(VERSION)
 
-.PHONY: build test demo e2e lint
+.PHONY: build test demo e2e race lint
 
 build:
 	go build -ldflags '$(GO_LDFLAGS)' -o bin/geo-lsp ./cmd/geo-lsp
@@ -13,9 +13,17 @@ demo: build
 	bin/geo-lsp check --fail-on none testdata/demo
 	bin/geo-lsp fix testdata/demo
 
+# These need the programs that .ci/run installs. One package at a time, since each starts servers or editors.
+E2E_PACKAGES = $(sort $(dir $(addprefix ./,$(shell git grep --files-with-matches '^//go:build e2e' -- '*.go'))))
+
+e2e:
+	go test -tags e2e -count 1 -p 1 -timeout 15m $(E2E_PACKAGES)
+
+race:
+	go test -race -run TestStress ./lsp
+
 lint:
 	golangci-lint run ./...
+	go mod tidy -diff
 
-include testdata/next/record.mk
--include bench/bench.mk
--include editors/editors.mk
+include bench/bench.mk editors/editors.mk testdata/next/record.mk
