@@ -131,6 +131,20 @@ func TestAFindingWithNoEngineFixIsInvestigated(t *testing.T) {
 	t.Errorf("got %+v", proposal)
 }
 
+func TestTheGateWorksInAShallowDetachedCheckout(t *testing.T) {
+	p := newShop(t).testedBy("true")
+	testsite.GitInit(t, p.dir)
+	p.git("commit", "--quiet", "--allow-empty", "--message=Second")
+	origin := "file://" + p.dir
+	p.dir = testsite.Write(t, "")
+	p.git("init", "--quiet")
+	p.git("fetch", "--quiet", "--depth=1", origin, "main")
+	p.git("checkout", "--quiet", "--detach", "FETCH_HEAD")
+	if proposal := p.propose(Gate{Consent: everything}); proposal.Outcome != Verified || p.git("rev-parse", proposal.Branch+"^") != p.git("rev-parse", "HEAD") {
+		t.Errorf("got %+v", proposal)
+	}
+}
+
 func TestAFailedPushKeepsTheBranch(t *testing.T) {
 	p := newShop(t).testedBy("true")
 	testsite.GitInit(t, p.dir)

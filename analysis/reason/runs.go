@@ -65,7 +65,7 @@ var (
 		"Resolve the finding that the message names together with this one.")
 	VerifyCommandFailed = define("verify_command_failed",
 		"A verification command failed with the fix, and passes without it.",
-		"Read its output in `geo-lsp runs`, adapt the test or the code, and apply the fix again.")
+		"Read its output with `geo-lsp runs --run RUN_ID`, adapt the test or the code, and apply the fix again.")
 	VerifyCommandBroken = define("verify_command_fails_anyway",
 		"A verification command failed with the fix, and fails without it too.",
 		"Make the command pass on the unchanged project, then apply the fix again.")

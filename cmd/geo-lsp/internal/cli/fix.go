@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -167,6 +168,7 @@ func (a *app) apply(ctx context.Context, report *fixReport, snap *analysis.Snaps
 	pending, err := verify.Prepare(ctx, snap, chosen)
 	if err == nil && a.interactive {
 		consent, err = a.askForConsent(ctx, snap, pending, consent)
+		fmt.Fprintln(a.stderr)
 	}
 	if err != nil {
 		return err
