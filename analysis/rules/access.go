@@ -91,8 +91,8 @@ func written(rule *robots.Line) string {
 	return "Disallow: " + rule.Value.Text
 }
 
-// Contradiction is a crawler whose access is not what the policy says.
-type Contradiction struct {
+// contradiction is a crawler whose access is not what the policy says.
+type contradiction struct {
 	Crawler *crawlers.Crawler
 	// Want is config.Allow for a crawler that is shut out, and config.Block for one that is let in.
 	Want config.Stance
@@ -100,10 +100,10 @@ type Contradiction struct {
 	Rule *robots.Line
 }
 
-// Contradictions lists the crawlers whose access contradicts the policy, in the order of their table.
+// contradictions lists the crawlers whose access contradicts the policy, in the order of their table.
 // A crawler is shut out if it may fetch neither the home page, nor any of the routes, nor a path that no rule names.
 // A private site wants no crawler in particular. It is false if an unknown rule could add to the list.
-func (a *Access) Contradictions(site *facts.Site, cfg *config.Config, routes []string) (found []Contradiction, known bool) {
+func (a *Access) contradictions(site *facts.Site, cfg *config.Config, routes []string) (found []contradiction, known bool) {
 	known = a.Known
 	for _, crawler := range crawlers.All() {
 		want := crawler.Stance(cfg.Policy)
@@ -115,7 +115,7 @@ func (a *Access) Contradictions(site *facts.Site, cfg *config.Config, routes []s
 		case !entry.Known:
 			known = false
 		case want == config.Block && entry.Allowed && a.Known, want == config.Allow && !entry.Allowed && !opensAny(rules, routes):
-			found = append(found, Contradiction{crawler, want, entry.Rule})
+			found = append(found, contradiction{crawler, want, entry.Rule})
 		}
 	}
 	return found, known
@@ -146,7 +146,7 @@ func opensAny(rules robots.Access, routes []string) bool {
 }
 
 var shutToSearch = deriveStable(func(site Site, _ string) bool {
-	found, _ := access(site).Contradictions(site.Facts(), site.Config(), site.Routes())
+	found, _ := access(site).contradictions(site.Facts(), site.Config(), site.Routes())
 	return len(found) > 0 && found[0].Crawler.Purpose == crawlers.Search
 })
 

@@ -51,15 +51,15 @@ var policyMismatch = &Check{
 // The crawlers that one rule shuts out share a finding, and so do all that a policy fails to block.
 func judgePolicy(site Site, search bool) (results []Result) {
 	rules := access(site)
-	found, known := rules.Contradictions(site.Facts(), site.Config(), site.Routes())
-	found = slices.DeleteFunc(found, func(c Contradiction) bool {
+	found, known := rules.contradictions(site.Facts(), site.Config(), site.Routes())
+	found = slices.DeleteFunc(found, func(c contradiction) bool {
 		searches := c.Crawler.Purpose == crawlers.Search || c.Crawler.Purpose == crawlers.AISearch
 		return search != (searches && c.Want == config.Allow)
 	})
 	for len(found) > 0 {
 		lead := found[0]
 		var tokens []string
-		found = slices.DeleteFunc(found, func(c Contradiction) bool {
+		found = slices.DeleteFunc(found, func(c contradiction) bool {
 			shared := c.Want == lead.Want && (c.Want == config.Block && c.Crawler.Purpose == lead.Crawler.Purpose || c.Want == config.Allow && c.Rule == lead.Rule)
 			if shared {
 				tokens = append(tokens, c.Crawler.Token)
@@ -74,7 +74,7 @@ func judgePolicy(site Site, search bool) (results []Result) {
 	return orPass(results, rules.Evidence)
 }
 
-func contradicts(rules *Access, lead Contradiction, tokens []string) []Result {
+func contradicts(rules *Access, lead contradiction, tokens []string) []Result {
 	f := failure{evidence: rules.Evidence, value: strings.Join(tokens, ",")}
 	if lead.Rule != nil {
 		f.evidence = rules.at(lead.Rule)

@@ -201,7 +201,7 @@ var linksBack = deriveStable(func(site Site, path string) backLinks {
 	alternates, list := site.Page(path).Alternates, listing(site)
 	back := backLinks{known: alternates.Known, provenance: alternates.Provenance}
 	evidence, links := alternates.Evidence, alternates.Value
-	if entry := list.Entry(path); entry != nil {
+	if entry := list.entry(path); entry != nil {
 		links = slices.Concat(links, entry.Alternates)
 	} else if list.Exists && !list.Complete {
 		back.known, evidence = false, evidence.And(list.Evidence)

@@ -91,7 +91,7 @@ var routeOrphan = &Check{
 	},
 	Tally: tallyLinks,
 	OnPage: onPublic(func(site Site, page *facts.Page) []Result {
-		entry := listing(site).Entry(page.Path)
+		entry := listing(site).entry(page.Path)
 		switch {
 		case entry == nil || page.Dynamic || samePage(page.Path, home(site.Facts())):
 			return nil

@@ -6,8 +6,8 @@ import (
 	"geo-lsp/analysis/facts"
 )
 
-// Listing is what a site's sitemaps list.
-type Listing struct {
+// sitemapList is what a site's sitemaps list.
+type sitemapList struct {
 	// Exists is set if there is a sitemap of pages, and Complete if every entry's path is known.
 	Exists, Complete bool
 	// Evidence starts at the first sitemap of pages, and holds the reasons why the list is not Complete.
@@ -17,9 +17,9 @@ type Listing struct {
 	entries map[string]*facts.SitemapEntry
 }
 
-// ReadListing indexes the entries of the sitemaps by path, whatever their hosts.
-func ReadListing(site *facts.Site, sitemaps *facts.Sitemaps) *Listing {
-	l := &Listing{Complete: sitemaps.Files.Known, entries: map[string]*facts.SitemapEntry{}}
+// readListing indexes the entries of the sitemaps by path, whatever their hosts.
+func readListing(site *facts.Site, sitemaps *facts.Sitemaps) *sitemapList {
+	l := &sitemapList{Complete: sitemaps.Files.Known, entries: map[string]*facts.SitemapEntry{}}
 	for _, sitemap := range sitemaps.Files.Value {
 		l.Complete = l.Complete && sitemap.Entries.Known
 		if sitemap.Index {
@@ -40,7 +40,7 @@ func ReadListing(site *facts.Site, sitemaps *facts.Sitemaps) *Listing {
 	return l
 }
 
-func (l *Listing) add(site *facts.Site, entry *facts.SitemapEntry) {
+func (l *sitemapList) add(site *facts.Site, entry *facts.SitemapEntry) {
 	address := locate(site, entry.URL, entry.Evidence, "/")
 	l.origin = cmp.Or(l.origin, address.Origin)
 	switch {
@@ -52,12 +52,12 @@ func (l *Listing) add(site *facts.Site, entry *facts.SitemapEntry) {
 	}
 }
 
-// Entry returns the entry that lists a path under any of its spellings, or nil.
-func (l *Listing) Entry(path string) *facts.SitemapEntry { return l.entries[RouteKey(path)] }
+// entry returns the entry that lists a path under any of its spellings, or nil.
+func (l *sitemapList) entry(path string) *facts.SitemapEntry { return l.entries[RouteKey(path)] }
 
-var listings = derive(func(site Site, _ string) *Listing { return ReadListing(site.Facts(), site.Sitemaps()) })
+var listings = derive(func(site Site, _ string) *sitemapList { return readListing(site.Facts(), site.Sitemaps()) })
 
-func listing(site Site) *Listing { return listings.get(site, "") }
+func listing(site Site) *sitemapList { return listings.get(site, "") }
 
 // onListed runs a check on each entry that names a page of the site. It gives the page as requested by that URL.
 func onListed(check func(site Site, entry *facts.SitemapEntry, page *facts.Page) []Result) func(Site, *facts.Sitemap, *facts.SitemapEntry) []Result {

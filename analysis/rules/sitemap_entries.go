@@ -135,7 +135,7 @@ var sitemapOmitsRoute = &Check{
 		if !list.Exists || page.Dynamic || defers(site, page) {
 			return nil
 		}
-		if entry := list.Entry(page.Path); entry != nil {
+		if entry := list.entry(page.Path); entry != nil {
 			return pass(entry.Evidence)
 		}
 		switch doubt := site.Facts().AddressDoubt; {
