@@ -185,7 +185,7 @@ func (in *Interpreter) callMethod(receiver Value, name string, arguments Argumen
 		return in.concatenate(receiver)
 	}
 	method := in.member(receiver, name)
-	if defined, ok := method.ref.(*closure); ok && holds(defined.node, isThis) || method.Kind == Undefined {
+	if defined, ok := method.ref.(*closure); ok && holds(defined.node, isThis) || receiver.Kind == Object && method.Kind != Function {
 		in.escape(receiver, in.unknownFrom().doubts)
 	}
 	return in.apply(method, arguments)

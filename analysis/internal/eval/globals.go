@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"math"
 	"net/url"
 	"strings"
 	"sync"
@@ -31,8 +32,10 @@ func builtins() map[string]builtin {
 		nothing := func(*Interpreter, Arguments) Value { return undefined }
 		builtinsTable = map[string]builtin{
 			"console.log": nothing, "console.info": nothing, "console.warn": nothing, "console.error": nothing, "console.debug": nothing,
-			"new URL": constructURL, "new url#URL": constructURL, "new Set": newSet,
-			"Object.keys": objectKeys, "Object.values": objectValues, "Object.entries": objectEntries,
+			"new URL": constructURL, "new url#URL": constructURL, "new Set": newSet, "new Map": newMap,
+			"Math.floor": rounding(math.Floor), "Math.ceil": rounding(math.Ceil), "Math.max": extreme(math.Max), "Math.min": extreme(math.Min),
+			"structuredClone": func(in *Interpreter, a Arguments) Value { return in.clone(a.At(0), 0) },
+			"Object.keys":     objectKeys, "Object.values": objectValues, "Object.entries": objectEntries,
 			"Object.fromEntries": objectFromEntries, "Object.assign": objectAssign,
 			"Object.freeze":      func(_ *Interpreter, a Arguments) Value { return a.At(0) },
 			"Array.from":         arrayFrom,
@@ -64,67 +67,27 @@ func toNumber(_ *Interpreter, arguments Arguments) Value {
 	return Doubtful().from(arguments.At(0))
 }
 
+func rounding(round func(float64) float64) builtin {
+	return func(_ *Interpreter, arguments Arguments) Value {
+		if arguments.At(0).Kind != Number {
+			return Doubtful().from(arguments...)
+		}
+		return Num(round(arguments[0].number)).from(arguments...)
+	}
+}
+
+func extreme(pick func(a, b float64) float64) builtin {
+	return func(_ *Interpreter, arguments Arguments) Value {
+		if len(arguments) != 2 || arguments[0].Kind != Number || arguments[1].Kind != Number {
+			return Doubtful().from(arguments...)
+		}
+		return Num(pick(arguments[0].number, arguments[1].number)).from(arguments...)
+	}
+}
+
 func isArray(_ *Interpreter, arguments Arguments) Value {
 	ref, isList := arguments.At(0).ref.(*list)
 	return truthOf(isList && !ref.isSet, !arguments.At(0).Vague(), arguments.At(0))
-}
-
-func (in *Interpreter) mapProperties(from Value, convert func(Property) Value) Value {
-	properties, open := from.Properties()
-	items := make([]Item, len(properties))
-	for i, p := range properties {
-		items[i] = Item{Value: convert(p), Gap: p.Maybe}
-	}
-	if open != nil {
-		items = append(items, Item{Value: Doubtful(open...), Gap: open})
-	}
-	return in.listOf(items)
-}
-
-func keyOf(p Property) Value {
-	if p.Span.IsZero() {
-		return str(p.Key)
-	}
-	return str(p.Key).via(p.Span, "key")
-}
-
-func objectKeys(in *Interpreter, arguments Arguments) Value {
-	return in.mapProperties(arguments.At(0), keyOf)
-}
-
-func objectValues(in *Interpreter, arguments Arguments) Value {
-	return in.mapProperties(arguments.At(0), func(p Property) Value { return p.Value })
-}
-
-func objectEntries(in *Interpreter, arguments Arguments) Value {
-	return in.mapProperties(arguments.At(0), func(p Property) Value { return in.NewList(keyOf(p), p.Value) })
-}
-
-func objectFromEntries(in *Interpreter, arguments Arguments) Value {
-	o := &object{birth: in.born()}
-	for _, item := range arguments.At(0).Items() {
-		key := in.index(item.Value, Num(0))
-		if name := key.AsText(); name.Whole() {
-			o.put(Property{Key: string(name), Value: in.index(item.Value, Num(1)), Maybe: item.Gap})
-		} else {
-			o.blur(in.unknownFrom(key).doubts)
-		}
-	}
-	return Value{Kind: Object, ref: o}
-}
-
-func objectAssign(in *Interpreter, arguments Arguments) Value {
-	in.change(arguments.At(0), func(ref any, maybe []facts.Doubt) {
-		target, ok := ref.(*object)
-		if !ok || target.isURL {
-			in.blur(arguments[0], in.unknownFrom().doubts)
-			return
-		}
-		for _, from := range arguments[1:] {
-			in.spread(target, from, maybe)
-		}
-	})
-	return arguments.At(0)
 }
 
 func arrayFrom(in *Interpreter, arguments Arguments) Value {

@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"geo-lsp/analysis/facts"
-	"geo-lsp/analysis/reason"
 )
 
 func (in *Interpreter) listMember(receiver Value, name string) Value {
@@ -255,24 +254,4 @@ func sliceBounds(length int, arguments Arguments) (start, end int, ok bool) {
 		bounds[i] = min(max(bound, 0), length)
 	}
 	return bounds[0], max(bounds[0], bounds[1]), true
-}
-
-func newSet(in *Interpreter, arguments Arguments) Value {
-	var items []Item
-	seen := map[facts.Text]bool{}
-	if len(arguments) > 0 {
-		for _, item := range arguments[0].Items() {
-			// Past an element that may equal another, what is left out is unknown.
-			if _, whole := item.Value.Whole(); !whole || len(items) > 0 && items[len(items)-1].Gap != nil {
-				item.Gap = merge(item.Gap, in.doubt(reason.NotEvaluable, "a Set is evaluated only for known strings"))
-			}
-			if item.Gap != nil || !seen[item.Value.text] {
-				items = append(items, item)
-			}
-			seen[item.Value.text] = true
-		}
-	}
-	set := in.listOf(items)
-	set.ref.(*list).isSet = true
-	return set
 }

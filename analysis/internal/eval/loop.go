@@ -37,6 +37,7 @@ func (in *Interpreter) forLoop(n *syntax.Node, s *scope) {
 		in.eval(start, s)
 	}
 	if holds(n, modules.IsFunction) { // Each round has variables of its own, which a function would capture.
+		in.here = s.module.Span(n)
 		panic(giveUp(in.unknownFrom().doubts))
 	}
 	endless := false

@@ -144,7 +144,7 @@ func (q *request) appPage() *facts.Page {
 
 	rendered := q.renderItems(items, perRequest)
 	applyLang(page, rendered)
-	applyTags(page, rendered)
+	applyTags(page, rendered, perRequest)
 	if i := slices.IndexFunc(items, func(it item) bool { return it.inSlot }); i >= 0 {
 		slot := items[i].folder
 		downgradePage(page, doubt(reason.ParallelRoute, wholeFile(cmp.Or(items[i].file, q.route.file)), "the route is rendered with the slot %s", slot.name))

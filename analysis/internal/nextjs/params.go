@@ -28,7 +28,9 @@ type props struct {
 }
 
 func (q *request) propsFor(it item) props {
-	p := props{values: q.parameters, isPage: it.isLeaf, promised: q.settings.behaves.Major >= 16, inDoubt: len(q.doubts) > 0}
+	p := props{values: q.parameters, isPage: it.isLeaf, promised: q.settings.behaves.Major >= 16}
+	// One URL of a route with parameters is worth settling, since its data decides whether it exists.
+	p.inDoubt = len(q.doubts) > 0 && (q.pattern != nil || !q.route.dynamic())
 	for f := it.folder; f != nil; f = f.parent {
 		if isParameter(f.name) {
 			p.segments = append(p.segments, f.name)

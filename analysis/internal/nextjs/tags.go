@@ -34,8 +34,9 @@ func applyLang(page *facts.Page, rendered []*rendering) {
 	}
 }
 
-// applyTags adds the head tags that components render. In production they come before those of the metadata.
-func applyTags(page *facts.Page, rendered []*rendering) {
+// applyTags adds the head tags that components render. They come before
+// those of the metadata in a prerendered page, and after them otherwise.
+func applyTags(page *facts.Page, rendered []*rendering, perRequest bool) {
 	var tags []headTag
 	for _, r := range rendered {
 		for _, tag := range r.tags {
@@ -44,10 +45,22 @@ func applyTags(page *facts.Page, rendered []*rendering) {
 			}
 		}
 	}
+	title, description := page.Title, page.Description
 	for _, tag := range slices.Backward(tags) {
 		applyTag(page, tag)
 	}
+	if perRequest {
+		keepFirst(&page.Title, title)
+		keepFirst(&page.Description, description)
+	}
 	applyUnseen(page, rendered)
+}
+
+func keepFirst(tag *facts.Tag, first facts.Tag) {
+	if first.Present {
+		first.Evidence = first.And(tag.Evidence)
+		*tag = first
+	}
 }
 
 // applyTag puts a tag in front of those that a page has.
