@@ -89,6 +89,15 @@ func (d *draft) publicPath(page *facts.Page) string {
 	return route
 }
 
+// belongsInSitemap reports whether a page is meant for search under its own URL, as far as source shows.
+func (d *draft) belongsInSitemap(page *facts.Page) bool {
+	notes := d.notes(d.site)
+	if notes.access == nil {
+		notes.access = rules.ReadAccess(d.site.Robots())
+	}
+	return rules.Public(d.site.Config, notes.access, page) && !d.defers(page)
+}
+
 // defers reports whether a page, by its own canonical, is a copy of another.
 func (d *draft) defers(page *facts.Page) bool {
 	named := rules.Locate(d.site.Facts, page.Canonical.Value, page.Path).Path

@@ -2,6 +2,7 @@ package fixes
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"geo-lsp/analysis/facts"
@@ -29,14 +30,38 @@ func addBase(d *draft) {
 		return
 	}
 	d.Title = "Set metadataBase to " + origin + prefix
-	for _, page := range d.staticPages() {
+	d.expectBase(origin + prefix)
+}
+
+// expectBase looks for the base in the canonicals that it completes and, if there are none, in the other URLs.
+func (d *draft) expectBase(base string) {
+	pages, otherwise := d.staticPages(), UsesBase
+	if slices.ContainsFunc(pages, func(page *facts.Page) bool { return d.canonicalUnder(base, page) != "" }) {
+		otherwise = Answers
+	}
+	for _, page := range pages {
 		d.mustPass(page.Path)
-		if written := relativeCanonical(page); strings.HasPrefix(written, "/") {
-			d.expect(escapePath(page.Path), HasCanonical, origin+prefix+written)
+		if canonical := d.canonicalUnder(base, page); canonical != "" {
+			d.expect(escapePath(page.Path), HasCanonical, canonical)
 		} else {
-			d.expect(escapePath(page.Path), Answers, "")
+			d.expect(escapePath(page.Path), otherwise, base)
 		}
 	}
+}
+
+// canonicalUnder returns what a base makes of a page's relative canonical, or "" for the rarer forms.
+func (d *draft) canonicalUnder(base string, page *facts.Page) string {
+	written := relativeCanonical(page)
+	if written == "./" {
+		written = strings.TrimPrefix(page.Path, d.site.Facts.BasePath)
+	}
+	if !strings.HasPrefix(written, "/") || d.site.Facts.BasePath != "" && written == "/" {
+		return ""
+	}
+	if d.site.Facts.Next.TrailingSlash && !strings.HasSuffix(written, "/") {
+		return "" // Whether a slash is added depends on the version.
+	}
+	return base + written
 }
 
 func relativeCanonical(page *facts.Page) string {

@@ -44,9 +44,23 @@ func removeEntry(d *draft) {
 		d.relyOn(d.site.Page(d.Routes[0]).Noindex.Evidence)
 		doomed = d.entriesFor(d.Routes[0])
 	}
-	if d.removeEntries(doomed) {
+	if d.requireNoPageUnlisted(doomed) && d.removeEntries(doomed) {
 		d.Title = "Remove " + doomed[0].path + " from the sitemap"
 	}
+}
+
+// requireNoPageUnlisted refuses to remove the only entry of an indexable page, such as a misspelling of its URL or one with a query.
+func (d *draft) requireNoPageUnlisted(doomed []listed) bool {
+	if len(doomed) == 0 || len(d.entriesFor(doomed[0].path)) > len(doomed) {
+		return true
+	}
+	key := rules.RouteKey(doomed[0].path)
+	for _, route := range []string{key, key + "/"} {
+		if _, isRoute := slices.BinarySearch(d.site.Routes(), route); isRoute && d.belongsInSitemap(d.site.Page(route)) {
+			return d.require("no indexable page loses its entry", false, reason.OnlyEntryOfPage, "%s is the only entry for %s", doomed[0].path, route)
+		}
+	}
+	return true
 }
 
 // entriesAtFault returns the entries that list the finding's URL.
@@ -102,7 +116,8 @@ func mendList(d *draft) {
 	}
 	page := d.site.Page(d.Routes[0])
 	lists := slices.DeleteFunc(slices.Clone(d.site.Sitemaps().Files.Value), func(s *facts.Sitemap) bool { return s.Index })
-	if !d.requireOneSitemap(lists) {
+	if !d.requireOneSitemap(lists) ||
+		!d.require("no search crawler is told noindex", len(barsToSearch(page)) == 0, reason.NoindexForOneCrawler, "%s is noindex for one search crawler", page.Path) {
 		return
 	}
 	d.evidence = lists[0].Entries.Evidence
@@ -165,8 +180,7 @@ func (d *draft) finalPath(urlPath string) (string, bool) {
 		d.relyOn(page.Status.Evidence)
 		if page.Status.Known && page.Status.Value == http.StatusOK {
 			d.relyOn(page.Noindex.Evidence)
-			public := rules.Public(d.site.Config, rules.ReadAccess(d.site.Robots()), page)
-			return urlPath, public && page.Noindex.Known && !d.defers(page)
+			return urlPath, d.belongsInSitemap(page) && page.Noindex.Known && len(barsToSearch(page)) == 0
 		}
 		next := rules.Locate(d.site.Facts, page.Location, urlPath)
 		if page.Location == "" || next.Path == "" || next.Origin != "" && next.Origin != d.site.Config.Site.Origin {

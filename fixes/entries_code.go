@@ -132,7 +132,7 @@ func (e codeEditor) add(urlPath string) (string, bool) {
 		end, isTail := e.tailOf(found.url, entry)
 		address := listed{entry: entry, path: modelPath}.moved(urlPath)
 		splice, fits := end.retarget(address)
-		if !own || !isTail || !fits {
+		if !own || !isTail || !fits || !sameURL(e.site, facts.Text(address), urlPath) {
 			continue
 		}
 		if end.before == "" { // The origin would be written out again, so it must be the declared one.

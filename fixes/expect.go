@@ -6,6 +6,7 @@ import (
 	"mime"
 	"net/http"
 	"slices"
+	"strings"
 
 	"geo-lsp/analysis"
 	"geo-lsp/analysis/crawlers"
@@ -24,6 +25,7 @@ const (
 	HasCanonical Aspect = "canonical"     // the page's canonical URL, whose target must answer 200 and be indexable
 	IsIndexable  Aspect = "indexable"     // nothing
 	Answers      Aspect = "answers"       // nothing: the page only has to answer 200
+	UsesBase     Aspect = "uses_base"     // the metadataBase that the page's social or hreflang URLs start with
 	Lists        Aspect = "lists"         // a URL that the sitemap lists
 	Omits        Aspect = "omits"         // a URL that the sitemap does not list
 	NamesSitemap Aspect = "names_sitemap" // a URL on a Sitemap line of robots.txt
@@ -42,7 +44,7 @@ type Expectation struct {
 
 // IsPage reports whether the URL is that of a page, and not of a file such as robots.txt.
 func (e Expectation) IsPage() bool {
-	return slices.Contains([]Aspect{HasLang, HasCanonical, IsIndexable, Answers}, e.Aspect)
+	return slices.Contains([]Aspect{HasLang, HasCanonical, IsIndexable, Answers, UsesBase}, e.Aspect)
 }
 
 // Check says whether a site, predicted or observed, serves the planned value. Unless it does, the detail says why.
@@ -73,7 +75,8 @@ func (e Expectation) String() string {
 	value := facts.Text(e.Value).String()
 	return e.Path + " " + map[Aspect]string{
 		HasLang: "has the lang " + value, HasCanonical: "has the canonical " + value, IsIndexable: "is indexable", Answers: "answers 200",
-		Lists: "lists " + value, Omits: "does not list " + value, NamesSitemap: "names the sitemap " + value,
+		UsesBase: "resolves its metadata URLs against " + value,
+		Lists:    "lists " + value, Omits: "does not list " + value, NamesSitemap: "names the sitemap " + value,
 		Allows: "lets " + value + " in", Blocks: "keeps " + value + " out", ServesJSON: "is served as the planned JSON",
 	}[e.Aspect]
 }
@@ -91,8 +94,27 @@ func (e Expectation) checkPage(site *analysis.Site, page *facts.Page) (known, ho
 		return page.Canonical.Known || holds && !facts.Text(e.Value).Whole(), holds, has(page.Canonical)
 	case IsIndexable:
 		return page.Noindex.Known, !page.Noindex.Value && len(barsToSearch(page)) == 0, "it is still noindex"
+	case UsesBase:
+		return e.checkBase(page)
 	}
 	return true, true, ""
+}
+
+// checkBase never fails on a response, since `next dev` serves an image file from localhost whatever the base.
+func (e Expectation) checkBase(page *facts.Page) (known, holds bool, found string) {
+	if page.Composition != nil {
+		base := page.Composition.Base
+		return base.Known, strings.TrimSuffix(string(base.Value), "/") == e.Value, "its metadataBase is " + cmp.Or(base.Value.String(), "not set")
+	}
+	urls := append(slices.Clone(page.SocialURLs), page.Canonical.Value)
+	for _, alternate := range page.Alternates.Value {
+		urls = append(urls, alternate.URL)
+	}
+	unresolved := slices.ContainsFunc(urls, func(url facts.Text) bool {
+		return strings.HasPrefix(string(url), "/") || strings.HasPrefix(string(url), "http://localhost") && !strings.HasPrefix(string(url), e.Value)
+	})
+	holds = !unresolved && slices.ContainsFunc(urls, func(url facts.Text) bool { return strings.HasPrefix(string(url), e.Value) })
+	return holds, holds, ""
 }
 
 func (e Expectation) checkSitemap(site *analysis.Site) (known, holds bool, found string) {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"geo-lsp/analysis/reason"
-	"geo-lsp/analysis/rules"
 	"geo-lsp/analysis/sitemap"
 	"geo-lsp/fixes/internal/jsedit"
 )
@@ -43,10 +42,9 @@ func createSitemap(d *draft) {
 // listablePaths returns the pages that belong in a sitemap, and notes those that it cannot list.
 func (d *draft) listablePaths() []string {
 	var paths, dynamic, unknown []string
-	access := rules.ReadAccess(d.site.Robots())
 	for _, route := range d.site.Routes() {
 		switch page := d.site.Page(route); {
-		case !rules.Public(d.site.Config, access, page) || d.defers(page) || page.Composition != nil && page.Composition.Rewritten:
+		case !d.belongsInSitemap(page) || page.Composition != nil && page.Composition.Rewritten:
 		case page.Dynamic:
 			dynamic = append(dynamic, route)
 		case !page.Status.Known || !page.Noindex.Known:

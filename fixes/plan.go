@@ -19,7 +19,9 @@ type Planner struct {
 type siteNotes struct {
 	// findings is keyed by check.
 	findings map[string][]*analysis.Finding
-	book     *addressBook
+	// book and access are read when first needed.
+	book   *addressBook
+	access *rules.Access
 }
 
 func (p *Planner) notes(site *analysis.Site) *siteNotes {

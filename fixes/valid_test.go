@@ -58,7 +58,7 @@ func requireValid(t failer, dir string, files map[string]string, before *analysi
 	}
 	if !slices.ContainsFunc(fix.Expect, func(e fixes.Expectation) bool {
 		got, _ := e.Check(before.Sites[0])
-		return got != rules.Pass || e.Aspect == fixes.Answers
+		return got != rules.Pass
 	}) {
 		fail("nothing that it expects was untrue before")
 	}

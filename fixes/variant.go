@@ -94,13 +94,13 @@ var variants = []*Variant{
 		ID: "G7", Change: "add `metadataBase` from `site.origin`", Class: rules.Guarded, Needs: V4,
 		Rules: []string{"GEO-015"}, Checks: []string{"base-missing"},
 		plan: addBase, applies: isNext,
-		Conditions: "`site.origin` is set, and the root layout is not a client file. The export is created if the layout has none.",
+		Conditions: "`site.origin` is set, and the root layout is not a client file. The export is created if the layout has none. Where an image file is the only relative URL, `next dev` cannot verify it, since it serves that file from localhost whatever the base.",
 	},
 	{
 		ID: "G8", Change: "remove a noindex or dead entry from a literal sitemap", Class: rules.Guarded, Needs: V4, NeedsPlain: V2,
 		Rules: []string{"GEO-014", "GEO-011"}, Checks: []string{"noindex-in-sitemap", "sitemap-dead-url"},
 		plan: removeEntry, perRoute: true,
-		Conditions: "The entry is written out as one item and is not the sitemap's last. It cannot be applied together with G1 for the same route.",
+		Conditions: "The entry is written out as one item. It is neither the sitemap's only entry nor the only one for an indexable page. It cannot be applied together with G1 for the same route.",
 	},
 	{
 		ID: "G9", Change: "add an omitted route to a literal sitemap, or correct an entry that redirects", Class: rules.Guarded, Needs: V4, NeedsPlain: V2,

@@ -56,6 +56,8 @@ type Page struct {
 	RivalCanonicals []Tag
 	// Alternates lists the hreflang links.
 	Alternates Fact[[]Alternate]
+	// SocialURLs lists the og:url, og:image and twitter:image of a page that was observed.
+	SocialURLs []Text
 
 	// Composition is set for frameworks that merge a page's metadata from several files.
 	Composition *Composition

@@ -53,6 +53,12 @@ var (
 	NothingToList = define("nothing_to_list",
 		"The sitemap would have no entries, which the protocol does not allow.",
 		"Make a page indexable, write the sitemap from your data, or set `site.private` if no page should be found.")
+	OnlyEntryOfPage = define("only_entry_of_page",
+		"The faulty entry is the only one for an indexable page, which would then be missing from the sitemap.",
+		"Correct the entry by hand to the page's own URL.")
+	NoindexForOneCrawler = define("noindex_for_one_crawler",
+		"The page is noindex for Googlebot or Bingbot alone, so that crawler would report its entry as an error.",
+		"List the page by hand if the other crawlers should find it, or exclude the route.")
 	BadRedirectTarget = define("redirect_target_unfit",
 		"The redirect does not provably end at an indexable page of the site.",
 		"Replace the entry by hand with the final URL, or remove it.")

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -104,6 +105,11 @@ func (c *crawl) readDocument(urlPath, documentPath string, answer *response) *vi
 	documentPath, _, _ = strings.Cut(documentPath, "?")
 	found := &visit{reader.Page(urlPath, headers...), reader.Content(documentPath)}
 	found.page.Location = c.local(found.page.Location, documentPath)
+	for _, meta := range reader.Doc.Metas {
+		if name := cmp.Or(meta.Value("property"), meta.Value("name")); name == "og:url" || name == "og:image" || name == "twitter:image" {
+			found.page.SocialURLs = append(found.page.SocialURLs, facts.Text(meta.Value("content")))
+		}
+	}
 	addLinkHeaders(found.page, answer.header.Values("Link"))
 	for i, link := range found.content.Links.Value {
 		found.content.Links.Value[i].URL = c.local(link.URL, documentPath)
