@@ -28,7 +28,7 @@ func (a *adapter) readContent(v *index.View, file string) *facts.Content {
 		}
 		return true
 	})
-	return &r.content
+	return new(r.content) // A pointer into the reader would keep the syntax tree alive.
 }
 
 func (r *contentReader) element(n *syntax.Node) {
