@@ -48,6 +48,9 @@ func compile(source, flags string) (*Pattern, error) {
 	if err != nil {
 		return nil, fmt.Errorf("pattern %q: %w", source, err)
 	}
+	if pattern.groupCount() != len(names) {
+		return nil, fmt.Errorf("pattern %q: a group holds a named group or an unbalanced bracket", source)
+	}
 	if pattern.names = names; len(parts) > 0 {
 		pattern.prefix = parts[0].prefix
 	}
@@ -83,6 +86,13 @@ func (p *Pattern) Match(path string) (map[string]string, bool) {
 		params[name] = groups[i+1]
 	}
 	return params, true
+}
+
+func (p *Pattern) groupCount() int {
+	if p.linear != nil {
+		return p.linear.NumSubexp()
+	}
+	return len(p.backtracking.GetGroupNumbers()) - 1
 }
 
 func (p *Pattern) groups(path string) ([]string, error) {

@@ -57,7 +57,7 @@ func TestRunawayPatternMayMatch(t *testing.T) {
 }
 
 func TestMalformedPatterns(t *testing.T) {
-	for _, source := range []string{"/a/*", "/:", "/(a", "/(?:a)", "/((a))", "/{a", "/a}", "/([)"} {
+	for _, source := range []string{"/a/*", "/:", "/(a", "/(?:a)", "/((a))", "/{a", "/a}", "/([)", "/([)/(])"} {
 		if _, err := Compile(source); err == nil {
 			t.Errorf("%s compiled", source)
 		}
