@@ -95,8 +95,17 @@ func (w *Workspace) AnalyzeFile(ctx context.Context, name string) (*Snapshot, er
 	tree := w.Files()
 	brief, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	if snapshot, err := w.engine.analyze(brief, tree); err == nil {
+	// A query cannot stop halfway, so the attempt may outlast its deadline and is not waited for.
+	whole := make(chan *Snapshot, 1)
+	go attempt(func() { // Analyze would meet the same panic, and pass it on.
+		if snapshot, err := w.engine.analyze(brief, tree); err == nil {
+			whole <- snapshot
+		}
+	})
+	select {
+	case snapshot := <-whole:
 		return snapshot, nil
+	case <-brief.Done():
 	}
 	preview := newEngine(index.SinglePass(tree), w.engine.dir)
 	preview.focus = name

@@ -7,8 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"path/filepath"
-	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -46,7 +45,7 @@ func (j job) measure() (cost, error) {
 	}, nil
 }
 
-// race runs two jobs in turn, so that any load on the machine falls on both, and returns their median costs.
+// race runs jobs in turn, so that any load on the machine falls on all, and returns their median costs.
 func (b *bench) race(jobs ...job) ([]cost, error) {
 	wall, cpu, memory := make([][]duration, len(jobs)), make([][]duration, len(jobs)), make([][]kibibytes, len(jobs))
 	for range b.runs {
@@ -65,22 +64,56 @@ func (b *bench) race(jobs ...job) ([]cost, error) {
 	return medians, nil
 }
 
-func (b *bench) check(dir string, flags ...string) job {
-	return job{dir, append([]string{b.binary, "check"}, flags...)}
+func (b *bench) check(dir string) job { return job{dir, []string{b.binary, "check"}} }
+
+// survey is what the bench needs of the reports of check and routes.
+type survey struct {
+	Sites []struct {
+		Framework string
+		// Routes is a count in one report and a list in the other.
+		Routes json.RawMessage
+	}
+	Findings []struct {
+		Rule   string
+		Routes []string
+	}
 }
 
-// survey is what the bench needs of a check's report.
-type survey struct {
-	Sites    []struct{ Framework string }
-	Findings []struct{ File string }
+func (b *bench) survey(dir string, args ...string) (found survey, err error) {
+	output, err := job{dir, append(append([]string{b.binary}, args...), "--format", "json")}.command().Output()
+	if err = errors.Join(err, json.Unmarshal(output, &found)); err != nil {
+		return found, fmt.Errorf("geo-lsp %s: %w %s", args[0], err, output)
+	}
+	return found, nil
+}
+
+// publicPages lists page files that are sure to be judged, since a check of page quality names their routes.
+func (b *bench) publicPages(dir string, checked survey) (files []string, err error) {
+	public := map[string]bool{}
+	for _, finding := range checked.Findings {
+		for _, route := range finding.Routes {
+			public[route] = public[route] || finding.Rule == "GEO-002" || finding.Rule == "GEO-012"
+		}
+	}
+	listed, err := b.survey(dir, "routes")
+	if err != nil {
+		return nil, err
+	}
+	var routes []struct{ Path, File string }
+	err = json.Unmarshal(listed.Sites[0].Routes, &routes)
+	for _, route := range routes {
+		if public[route.Path] && strings.HasSuffix(route.File, ".tsx") {
+			files = append(files, route.File)
+		}
+	}
+	return files, err
 }
 
 func (b *bench) compareWithPeers(site subject) error {
 	progress("cold check of %s", site.name)
-	var found survey
-	output, err := b.check(site.dir, "--format", "json", "--fail-on", "none").command().Output()
-	if err = errors.Join(err, json.Unmarshal(output, &found)); err != nil || len(found.Sites) == 0 {
-		return fmt.Errorf("geo-lsp cannot check it: %w %s", err, output)
+	found, err := b.survey(site.dir, "check", "--fail-on", "none")
+	if err != nil {
+		return err
 	}
 	work := "cold `check` of " + site.name
 	if found.Sites[0].Framework == "static" {
@@ -96,13 +129,12 @@ func (b *bench) compareWithPeers(site subject) error {
 	}
 	addRatio(&b.table, work+", CPU time", costs[0].cpu, "`oxlint --nextjs-plugin`", costs[1].cpu, 1)
 	addRatio(&b.table, work+", peak memory", costs[0].memory, "`oxlint --nextjs-plugin`", costs[1].memory, 1)
-	for _, finding := range found.Findings {
-		if slices.Contains([]string{".tsx", ".jsx", ".ts", ".js"}, filepath.Ext(finding.File)) {
-			return b.compareStartUp(site, finding.File)
-		}
+	pages, err := b.publicPages(site.dir, found)
+	if err != nil || len(pages) == 0 {
+		progress("%s has no page on which to time a first diagnostic", site.name)
+		return err
 	}
-	progress("no script of %s has a finding, so its first diagnostic cannot be timed", site.name)
-	return nil
+	return b.compareStartUp(site, pages)
 }
 
 func (b *bench) measureScaling() error {

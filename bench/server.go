@@ -20,18 +20,21 @@ const peerFault = "\ndebugger;\n"
 
 func anyDiagnostic(list []diagnostic) bool { return len(list) > 0 }
 
-func (b *bench) compareStartUp(site subject, file string) error {
-	progress("first diagnostic in %s", file)
-	text, err := os.ReadFile(filepath.Join(site.dir, file))
-	if err != nil {
-		return err
-	}
+// compareStartUp opens another of the pages in each run, with a fault added for each server.
+func (b *bench) compareStartUp(site subject, pages []string) error {
+	const fault = "\nconst picture = <img src=\"/picture.png\" />;" + peerFault
 	var samples [2][]duration
-	for range b.runs {
+	for run := range b.runs {
+		file := pages[run*len(pages)/b.runs]
+		progress("first diagnostic in %s", file)
+		text, err := os.ReadFile(filepath.Join(site.dir, file))
+		if err != nil {
+			return err
+		}
 		for i, argv := range [][]string{{b.binary, "--stdio"}, b.peer("oxlint", "--lsp")} {
 			start := time.Now()
 			c := connect(job{site.dir, argv})
-			c.open(file, string(text)+peerFault)
+			c.open(file, string(text)+fault)
 			c.awaitDiagnostics(file, anyDiagnostic)
 			samples[i] = append(samples[i], duration(time.Since(start)))
 			if err := c.close(); err != nil {

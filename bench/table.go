@@ -30,7 +30,7 @@ type quantity interface {
 func addRatio[Q quantity](t *table, work string, ours Q, reference string, theirs Q, limit float64) {
 	ratio := float64(ours) / float64(theirs)
 	*t = append(*t, []string{
-		work, ours.String(), reference + ": " + theirs.String(), fmt.Sprintf("%.2gx", ratio), fmt.Sprintf("at most %gx", limit), yesNo(ratio <= limit),
+		work, ours.String(), reference + ": " + theirs.String(), fmt.Sprintf("%.3gx", ratio), fmt.Sprintf("at most %gx", limit), yesNo(ratio <= limit),
 	})
 }
 

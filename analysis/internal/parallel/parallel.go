@@ -12,6 +12,9 @@ import (
 // and returns the context's error. A panic in f reaches the caller, who can recover from it.
 func Map[T, R any](ctx context.Context, items []T, f func(T) R) ([]R, error) {
 	results := make([]R, len(items))
+	workers := min(len(items), runtime.GOMAXPROCS(0))
+	// Neighbours often need the same things, so workers take runs of them and do not wait on each other.
+	run := 1 + len(items)/(8*runtime.GOMAXPROCS(0))
 	var next atomic.Int64
 	var panicked atomic.Pointer[any]
 	work := func() {
@@ -20,12 +23,14 @@ func Map[T, R any](ctx context.Context, items []T, f func(T) R) ([]R, error) {
 				panicked.Store(&value)
 			}
 		}()
-		for i := int(next.Add(1)) - 1; i < len(items) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-			results[i] = f(items[i])
+		for end := int(next.Add(int64(run))); end-run < len(items); end = int(next.Add(int64(run))) {
+			for i := end - run; i < min(end, len(items)) && ctx.Err() == nil; i++ {
+				results[i] = f(items[i])
+			}
 		}
 	}
 	var others sync.WaitGroup
-	for range min(len(items), runtime.GOMAXPROCS(0)) - 1 {
+	for range workers - 1 {
 		others.Go(work)
 	}
 	work()

@@ -52,8 +52,7 @@ func register(build func(*app) *cobra.Command) { commands = append(commands, bui
 // Run carries out a command line and returns the exit code. A signal cancels
 // the command's context, so that it can end its children and undo its writes.
 func Run(version string, args []string) int {
-	gcHeadroom.Store(&commandHeadroom)
-	paceGC(&gcHeadroom)
+	paceGC()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// If that work hangs, a later signal must still be able to end the program.

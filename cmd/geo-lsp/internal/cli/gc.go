@@ -8,29 +8,30 @@ import (
 	"sync/atomic"
 )
 
-// headroom says how much garbage may gather between collections: a share of
-// the live heap, but at least a fixed amount, so that start-up collects seldom.
-type headroom struct{ percent, leastBytes uint64 }
+// serving is set when the program is the language server.
+var serving atomic.Bool
 
-var (
-	// commandHeadroom is Go's default share. A command ends soon, so its time counts most.
-	commandHeadroom = headroom{100, 24 << 20}
-	// serverHeadroom keeps a server that runs all day close to what it needs.
-	serverHeadroom = headroom{20, 32 << 20}
-)
-
-// gcHeadroom is the policy in force.
-var gcHeadroom atomic.Pointer[headroom]
+// headroom says how many bytes of garbage may gather before the next collection.
+func headroom(live uint64) uint64 {
+	const mib = 1 << 20
+	switch {
+	case serving.Load(): // It runs all day, so it stays close to what it needs.
+		return max(live/5, 32*mib)
+	case live < 48*mib: // Collecting a small heap costs little.
+		return max(live/2, 14*mib)
+	}
+	return max(live/2, min(2*live, 200*mib))
+}
 
 // paceGC sets the collector's target now and after every collection, unless the user has set one.
-func paceGC(policy *atomic.Pointer[headroom]) {
+func paceGC() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	const smallestHeap = 4 << 20 // What the runtime's percentage applies to at least.
+	const smallestHeap = 4 << 20 // The least that the runtime applies its percentage to.
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
-	h, live := policy.Load(), max(sample[0].Value.Uint64(), smallestHeap)
-	debug.SetGCPercent(int(max(h.percent, 100*h.leastBytes/live)))
-	runtime.AddCleanup(new(*byte), paceGC, policy)
+	live := max(sample[0].Value.Uint64(), smallestHeap)
+	debug.SetGCPercent(int(100 * headroom(live) / live))
+	runtime.AddCleanup(new(*byte), func(struct{}) { paceGC() }, struct{}{})
 }

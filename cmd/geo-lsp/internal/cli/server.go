@@ -24,7 +24,7 @@ func (a *app) addLanguageServer(root *cobra.Command) {
 		if !*stdio && *logFile == "" && style.IsTerminal(a.stdin) {
 			return cmd.Help()
 		}
-		gcHeadroom.Store(&serverHeadroom)
+		serving.Store(true)
 		sink := a.stderr
 		if *logFile != "" {
 			file, err := os.OpenFile(*logFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
