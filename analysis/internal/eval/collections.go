@@ -49,7 +49,7 @@ func newMap(in *Interpreter, arguments Arguments) Value {
 	listing := func(elements []Value) Value {
 		return Native(func(in *Interpreter, _ Arguments) Value { return in.NewList(elements...) })
 	}
-	return in.NewOpenObject(in.unknownFrom().doubts[0],
+	result := in.NewOpenObject(in.unknownFrom().doubts[0],
 		Property{Key: "has", Value: lookup(func(_ Property, found bool) Value { return Bool(found) })},
 		Property{Key: "get", Value: lookup(func(p Property, found bool) Value {
 			if !found {
@@ -59,6 +59,8 @@ func newMap(in *Interpreter, arguments Arguments) Value {
 		})},
 		Property{Key: "keys", Value: listing(keys)}, Property{Key: "values", Value: listing(values)},
 		Property{Key: "entries", Value: listing(entries)}, Property{Key: "size", Value: Num(float64(len(keys)))})
+	result.ref.(*object).fromHost = false
+	return result
 }
 
 // clone copies a value deeply, as structuredClone does.

@@ -177,7 +177,7 @@ func (in *Interpreter) escapeOnce(value Value, why []facts.Doubt, seen map[any]b
 				in.forgetWrites(ref.node, ref.scope, why)
 			}
 		case *object:
-			if ref.owner == in.owner && !ref.isURL {
+			if ref.owner == in.owner && !ref.isURL && !ref.fromHost {
 				for _, p := range ref.properties {
 					in.escapeOnce(p.Value, why, seen)
 				}

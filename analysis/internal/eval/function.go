@@ -28,7 +28,7 @@ func (in *Interpreter) follow(function *closure, arguments Arguments) (result Va
 	case node.Child("*") != nil || node.Field("parameters").Broken():
 		panic(giveUp(in.unknownFrom().doubts))
 	}
-	in.stack = append(stack, function.node)
+	in.stack = append(in.stack, function.node)
 	return in.callClosure(function, arguments)
 }
 

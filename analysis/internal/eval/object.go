@@ -28,6 +28,8 @@ type object struct {
 	// open says why the object may have keys besides those listed.
 	open  []facts.Doubt
 	isURL bool
+	// fromHost marks an object such as a request, which unknown code is taken to read but not to change.
+	fromHost bool
 }
 
 const indexedProperties = 16
@@ -159,7 +161,7 @@ func keyRank(key string) uint64 {
 
 // NewObject returns an object that evaluated code may change.
 func (in *Interpreter) NewObject(properties ...Property) Value {
-	o := &object{birth: in.born()}
+	o := &object{birth: in.born(), fromHost: true}
 	for _, p := range properties {
 		o.put(p)
 	}

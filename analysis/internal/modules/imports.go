@@ -56,7 +56,7 @@ func eachSpecifier(text, keyword string, found func(at int, specifier string)) {
 			_, rest, _ = strings.Cut(rest[:min(len(rest), 500)], "*/")
 			rest = strings.TrimLeft(rest, " \t\r\n")
 		}
-		if rest == "" || !strings.Contains("'\"`", rest[:1]) || at > 0 && (isWordByte(text[at-1]) || text[at-1] == '.') {
+		if rest == "" || !strings.ContainsAny(rest[:1], "'\"`") || at > 0 && (isWordByte(text[at-1]) || text[at-1] == '.') {
 			continue
 		}
 		if end := strings.IndexAny(rest[1:], "'\"`\n "); end > 0 && rest[1+end] == rest[0] {

@@ -32,7 +32,8 @@ func (q *request) clientOnly(evidence facts.Evidence) facts.Fact[bool] {
 	r.visit = shown.add
 	component, _ := r.in.Export(file, "default")
 	r.walk(r.in.Call(component, q.propsFor(item{folder: q.route.folder, isLeaf: true}).build(r.in, file)).Awaited(), place{})
-	if shown.substantial || shown.text > placeholderText || !shown.deferred && !(waitsForEffect && shown.text+shown.elements < placeholderText) {
+	waits := shown.deferred || waitsForEffect && shown.text+shown.elements < placeholderText
+	if !waits || shown.substantial || shown.text > placeholderText {
 		return facts.Known(false, evidence)
 	}
 	evidence.Steps = []facts.Step{{Span: anchorOf(modules.Load(q.view, file)), Note: "renders next to nothing on the server"}}

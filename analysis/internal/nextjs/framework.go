@@ -79,7 +79,7 @@ func requestHeaders(in *eval.Interpreter) eval.Value {
 	get := func(in *eval.Interpreter, arguments eval.Arguments) eval.Value {
 		name := arguments.At(0).AsText()
 		if strings.EqualFold(string(name), "cookie") || strings.EqualFold(string(name), "authorization") {
-			return eval.Value{Kind: eval.Null}
+			return null
 		}
 		return eval.Doubtful(doubt(reason.RuntimeData, in.Here(), "the value comes from the request's %s header", name))
 	}

@@ -91,7 +91,7 @@ func linkHints(text string) (hints hint) {
 		if line, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(text, "{") || strings.Count(line, `"`)+strings.Count(line, "'") < 2 {
 			hints |= hintUnknownLink
 		}
-		if value := strings.TrimPrefix(text, "{"); len(value) > 1 && strings.Contains("\"'`", value[:1]) && value[1] == '/' {
+		if value := strings.TrimPrefix(text, "{"); len(value) > 1 && strings.ContainsAny(value[:1], "\"'`") && value[1] == '/' {
 			hints |= hintLink
 		}
 	}

@@ -109,7 +109,6 @@ func (m *merger) generate(in *eval.Interpreter, function eval.Value, it item, an
 func (m *merger) resolvedSoFar(in *eval.Interpreter, anchor source.Span) eval.Value {
 	why := doubt(reason.NotEvaluable, anchor, "this part of the parent's metadata is not evaluated")
 	parent := in.NewOpenObject(why)
-	null := eval.Value{Kind: eval.Null}
 	if m.description.Present {
 		in.Assign(parent, "description", eval.Text(m.description.Value, m.description.Doubts...))
 	}

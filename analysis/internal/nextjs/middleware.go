@@ -199,7 +199,8 @@ func (q *request) noteOutcome(m *middleware, o outcome, certain bool) {
 	// A refusal under an unknown condition is a bot filter or a rate limit; one for want of a cookie is certain.
 	refuses := certain && o.action == respondsNow && (status == 401 || status == 403)
 	// A redirect that keeps the path, as from www to the bare domain, hides nothing.
-	leadsAway := o.action == redirects && target != facts.Hole && !strings.HasSuffix(string(target), q.path)
+	address, _ := eval.ParseURL(o.response.Get("url").AsText(), nil)
+	leadsAway := o.action == redirects && address.Pathname != facts.Hole && string(address.Pathname) != q.fullPath
 	if toSignIn || refuses {
 		q.guard = new(doubt(reason.Middleware, o.span, "%s may turn away a visitor who is not signed in", path.Base(m.file)))
 	}

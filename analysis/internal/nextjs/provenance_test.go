@@ -83,6 +83,15 @@ func TestProvenance(t *testing.T) {
 		{"client metadata", page + "'use client';\nexport const metadata = { title: 'A' };", "title", "A | Site candidate build_broken"},
 		{"login check", page + "import { redirect } from 'next/navigation';\nimport { auth } from 'auth';\nexport default function P() { if (!auth()) redirect('/login'); }", "status", "? candidate conditional"},
 		{"NextAuth", "-- middleware.ts --\nexport { default } from 'next-auth/middleware';", "status", "307 candidate middleware"},
+		{"NextAuth 5", `-- middleware.ts --
+import NextAuth from 'next-auth';
+const { auth } = NextAuth({});
+export default auth((request) => { if (!request.auth) return Response.redirect(new URL('/login', request.url)); });`, "status", "302 candidate middleware"},
+		{"path that a login check lets through", `-- middleware.ts --
+import { session } from 'auth';
+export async function middleware(request) {
+  if (!(await session({ request })) && request.nextUrl.pathname !== '/a') return Response.redirect(new URL('/login', request.url));
+}`, "status", "200 candidate middleware"},
 		{"Clerk", `-- middleware.ts --
 import { clerkMiddleware, createRouteMatcher } from '@clerk/nextjs/server';
 const isPublic = createRouteMatcher(['/b(.*)']);
@@ -121,5 +130,15 @@ export default () => [{ url: process.env.URL + '/a' }, ...posts.map((post) => ({
 	entries := site.Sitemaps(view).Files.Value[0].Entries
 	if entries.Known || len(entries.Value) != 1 || entries.Value[0].URL != facts.Hole+"/a" {
 		t.Errorf("the sitemap lists %+v", entries)
+	}
+}
+
+func TestOnlyARedirectToAnotherPathInterceptsRobots(t *testing.T) {
+	for target, want := range map[string]bool{"new URL(`/en${path}`, request.url)": true, "`https://example.com${path}`": false} {
+		site, view := open(t, "-- public/robots.txt --\n-- middleware.ts --\n"+
+			"export function middleware(request) { const path = request.nextUrl.pathname; return Response.redirect("+target+"); }")
+		if robots := site.Robots(view); (robots.Intercepted != nil) != want {
+			t.Errorf("%s: intercepted is %v", target, robots.Intercepted)
+		}
 	}
 }

@@ -27,8 +27,8 @@ func (a *adapter) Robots(v *index.View) *facts.Robots {
 		robots = served.AsRobots(served.Opaque(robotsPath, *built))
 	default:
 		robots = served.AsRobots(q.resource())
-		// A page that may call notFound() probably does so for this path.
-		if q.responder == facts.Document && robots.Status.Known && robots.Status.Value == 200 && len(robots.Status.Doubts) == 0 && len(q.doubts) == len(q.settings.doubts)+len(q.route.doubts()) {
+		// A page that may call notFound(), or that a rule may stand in front of, probably does not answer.
+		if q.responder == facts.Document && robots.Status.Known && robots.Status.Value == 200 && len(robots.Status.Doubts) == 0 && q.reachedRouteDirectly() {
 			robots.AnsweredByPage = new(robots.Status.Evidence)
 			robots.AnsweredByPage.Downgrade(facts.Candidate, q.doubts...)
 		}
@@ -42,6 +42,10 @@ func (a *adapter) Robots(v *index.View) *facts.Robots {
 	}
 	robots.Unserved = q.unservedRobots(robots.File)
 	return robots
+}
+
+func (q *request) reachedRouteDirectly() bool {
+	return len(q.doubts) == len(q.settings.doubts)+len(q.route.doubts())
 }
 
 // isGenerator reports whether a metadata file such as robots.ts answers.
@@ -149,68 +153,4 @@ func (w *robotsWriter) group(item eval.Item) bool {
 	}
 	w.line("", rule, "rule")
 	return !strings.Contains(w.body.String()[start:], facts.Hole)
-}
-
-// unservedRobots lists the robots sources that are not what crawlers get.
-func (q *request) unservedRobots(winner string) (unserved []facts.Unserved) {
-	add := func(file string, obstacle facts.Obstacle, instead string) {
-		evidence := facts.At(facts.Exact, wholeFile(file), "robots source")
-		evidence.Downgrade(facts.Candidate, q.settings.doubts...)
-		unserved = append(unserved, facts.Unserved{File: file, Obstacle: obstacle, Instead: instead, Evidence: evidence})
-	}
-	var sources []string
-	if public := path.Join(q.publicDir(), robotsPath); q.view.IsFile(public) {
-		sources = append(sources, public)
-	}
-	if r := q.table.fixed(robotsPath); r != nil {
-		sources = slices.Concat(sources, []string{r.file}, r.rivals)
-	}
-	for i, file := range sources {
-		switch {
-		case i > 0:
-			add(file, facts.Shadowed, sources[0])
-		case q.outsideBase && q.responder == facts.Nothing:
-			add(file, facts.UnderBasePath, q.settings.basePath+robotsPath)
-		}
-	}
-	if len(sources) > 0 || winner != "" || q.responder != facts.Nothing && q.responder != facts.Document {
-		return unserved
-	}
-	for _, file := range q.strayRobots() {
-		if modules.IsCode(file) {
-			add(file, facts.Misplaced, path.Join(q.table.app.dir, "robots."+q.extensionFor(file)))
-		} else {
-			add(file, facts.Misplaced, path.Join(q.publicDir(), robotsPath))
-		}
-	}
-	return unserved
-}
-
-// strayRobots lists the files that were meant as a robots source but lie where Next.js does not look.
-func (q *request) strayRobots() []string {
-	files := slices.Clone(q.table.strays)
-	for _, dir := range []string{q.root, path.Join(q.root, "src"), q.publicDir(), path.Join(q.root, "src/public"), path.Join(q.root, "src/app")} {
-		entries, _ := q.view.List(dir)
-		for _, entry := range entries {
-			if file := path.Join(dir, entry.Name); !entry.IsDir && strings.HasPrefix(strings.ToLower(entry.Name), "robots.") && !slices.Contains(files, file) {
-				files = append(files, file)
-			}
-		}
-	}
-	return slices.DeleteFunc(files, func(file string) bool {
-		if !modules.IsCode(file) {
-			return !strings.EqualFold(path.Base(file), "robots.txt")
-		}
-		// A component or a data file may be called robots too.
-		return !strings.Contains(q.view.Read(file).Text, "rules") || modules.Load(q.view, file).Exports["default"] == nil
-	})
-}
-
-// extensionFor returns the page extension that suits a file's language.
-func (q *request) extensionFor(file string) string {
-	own := strings.TrimPrefix(path.Ext(file), ".")
-	if i := slices.IndexFunc(q.settings.extensions, func(e string) bool { return strings.HasSuffix("."+e, "."+own) }); i >= 0 {
-		return q.settings.extensions[i]
-	}
-	return own
 }

@@ -153,7 +153,7 @@ func (t *table) addPages(reader *folderReader, dir string, segments []string) {
 			t.pagesFiles[stem] = file
 		default:
 			if stem != "index" {
-				r.segments = append(segments, stem)
+				r.segments = append(r.segments, stem)
 			}
 			// A page named like a file, such as sitemap.xml.js, writes its own response.
 			if len(r.segments) > 0 && r.segments[0] == "api" || path.Ext(stem) == ".xml" || path.Ext(stem) == ".txt" {

@@ -1,0 +1,125 @@
+package nextjs
+
+import (
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/internal/eval"
+	"geo-lsp/analysis/internal/pathpattern"
+	"geo-lsp/analysis/reason"
+)
+
+// callLoginLibrary answers the middleware of the common login libraries, for a visitor with no session.
+func callLoginLibrary(in *eval.Interpreter, name string, arguments eval.Arguments) (eval.Value, bool) {
+	switch name {
+	case "next-auth/jwt#getToken":
+		return eval.Promised(null), true
+	case "next-auth#default":
+		why := doubt(reason.RuntimeData, in.Here(), "the value comes from the visitor's session")
+		return in.NewOpenObject(why, eval.Property{Key: "auth", Value: authJS(arguments.At(0), why)}), true
+	case "next-auth/middleware#default", "next-auth/middleware#withAuth":
+		return withAuth(in, arguments)
+	case "@clerk/nextjs/server#clerkMiddleware":
+		return clerkMiddleware(arguments.At(0)), true
+	case "@clerk/nextjs/server#createRouteMatcher":
+		return routeMatcher(arguments.At(0)), true
+	}
+	return eval.Value{}, false
+}
+
+var null = eval.Value{Kind: eval.Null}
+
+func isRequest(value eval.Value) bool {
+	_, ok := value.Get("nextUrl").URL()
+	return ok
+}
+
+// authJS is the `auth` of NextAuth 5, which is middleware itself and can also wrap the owner's.
+func authJS(config eval.Value, why facts.Doubt) eval.Value {
+	run := func(in *eval.Interpreter, request, handler eval.Value) eval.Value {
+		allowed := eval.Bool(true)
+		if authorized := config.Get("callbacks").Get("authorized"); !isFalse(authorized) {
+			allowed = in.Invoke(authorized, in.NewObject(eval.Property{Key: "request", Value: request}, eval.Property{Key: "auth", Value: null})).Awaited()
+		}
+		switch {
+		case allowed.Kind == eval.Object || allowed.Vague():
+			return allowed
+		case handler.Kind == eval.Function:
+			in.Assign(request, "auth", null)
+			return in.Invoke(handler, request)
+		case isFalse(allowed):
+			return signInRedirect(in)
+		}
+		return nothing(in, nil)
+	}
+	return eval.Native(func(in *eval.Interpreter, arguments eval.Arguments) eval.Value {
+		switch first := arguments.At(0); {
+		case isRequest(first):
+			return run(in, first, eval.Value{})
+		case first.Kind == eval.Function:
+			return eval.Native(func(in *eval.Interpreter, call eval.Arguments) eval.Value { return run(in, call.At(0), first) })
+		}
+		return eval.Doubtful(why)
+	})
+}
+
+func signInRedirect(in *eval.Interpreter) eval.Value {
+	return newResponse(in, redirects, eval.Text(facts.Hole+"/signin"), nothing(in, nil), 307)
+}
+
+// withAuth is NextAuth's middleware, which sends a visitor with no session to sign in unless its `authorized` callback says otherwise.
+func withAuth(in *eval.Interpreter, arguments eval.Arguments) (eval.Value, bool) {
+	if isRequest(arguments.At(0)) {
+		return signInRedirect(in), true
+	}
+	options := arguments.At(max(len(arguments)-1, 0))
+	return eval.Native(func(in *eval.Interpreter, call eval.Arguments) eval.Value {
+		allowed := eval.Bool(false)
+		if authorized := options.Get("callbacks").Get("authorized"); !isFalse(authorized) {
+			allowed = in.Invoke(authorized, in.NewObject(
+				eval.Property{Key: "req", Value: call.At(0)}, eval.Property{Key: "token", Value: null})).Awaited()
+		}
+		switch truthy, known := allowed.Truth(); {
+		case !known:
+			return allowed
+		case !truthy:
+			return signInRedirect(in)
+		case arguments.At(0).Kind == eval.Function:
+			return in.Invoke(arguments[0], call...)
+		}
+		return nothing(in, nil)
+	}), true
+}
+
+// clerkMiddleware calls the owner's handler for a visitor with no session.
+func clerkMiddleware(handler eval.Value) eval.Value {
+	return eval.Native(func(in *eval.Interpreter, call eval.Arguments) eval.Value {
+		if handler.Kind != eval.Function {
+			return nothing(in, nil)
+		}
+		protect := eval.Property{Key: "protect", Value: eval.Native(func(in *eval.Interpreter, _ eval.Arguments) eval.Value {
+			in.Throw(signInRedirect(in))
+			return eval.Value{}
+		})}
+		session := in.NewOpenObject(doubt(reason.RuntimeData, in.Here(), "the value comes from the visitor's session"), protect,
+			eval.Property{Key: "userId", Value: null}, constant("redirectToSignIn", signInRedirect(in)))
+		auth := eval.Native(func(*eval.Interpreter, eval.Arguments) eval.Value { return session }, protect)
+		return in.Invoke(handler, auth, call.At(0))
+	})
+}
+
+func routeMatcher(patterns eval.Value) eval.Value {
+	return eval.Native(func(in *eval.Interpreter, call eval.Arguments) eval.Value {
+		unknown := eval.Doubtful(doubt(reason.Middleware, in.Here(), "the route matcher cannot be read"))
+		address, _ := call.At(0).Get("nextUrl").URL()
+		for _, item := range asList(patterns) {
+			written, known := item.Value.Whole()
+			pattern, err := pathpattern.Compile(written)
+			if !known || err != nil || item.Gap != nil {
+				return unknown
+			}
+			if _, matches := pattern.Match(string(address.Pathname)); matches {
+				return eval.Bool(true)
+			}
+		}
+		return eval.Bool(false)
+	})
+}
