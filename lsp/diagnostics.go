@@ -83,6 +83,10 @@ func (v view) related(finding *analysis.Finding) (related []protocol.DiagnosticR
 			related = append(related, protocol.DiagnosticRelatedInformation{Location: v.location(step.Span), Message: oneLine(cmp.Or(step.Note, "source"))})
 		}
 	}
+	// A chain that is only the diagnostic's own place adds nothing.
+	if len(related) == 1 && related[0].Location == v.location(finding.Span) {
+		return nil
+	}
 	return related
 }
 

@@ -83,7 +83,7 @@ func (h *hovering) finding(finding *analysis.Finding) string {
 		routes = fmt.Sprintf("%s %s", h.bold("Routes:"), someOf(finding.Routes, maxHoverRoutes, h.code))
 	}
 	return paragraphs(heading, sentences(h.text(sentence(finding.Message)), h.once(h.advice(finding.Check.Doc.Why))), routes,
-		h.evidence(finding.Evidence, finding.Related...), h.remedies(finding, h.plansFor(finding)))
+		h.remedies(finding, h.plansFor(finding)), h.evidence(finding.Evidence, finding.Related...))
 }
 
 func (h *hovering) evidence(evidence facts.Evidence, related ...facts.Step) string {

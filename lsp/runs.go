@@ -54,7 +54,7 @@ func (s *server) rollback(ctx context.Context, args *arguments) error {
 		writes.wrote(run.Files())
 		return func() {
 			f.settle(s.ctx)
-			restored := fmt.Sprintf("Undone: run %s is rolled back, which restored %s.", run.ID, someOf(run.Files(), 3, v.Display))
+			restored := fmt.Sprintf("Undone: restored %s.", someOf(run.Files(), 3, v.Display))
 			s.tell(protocol.MessageTypeInfo, sentences(restored, s.reloadAdvice(v, run.Files())))
 		}, nil
 	})
