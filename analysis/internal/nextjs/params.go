@@ -55,7 +55,7 @@ func (p props) build(in *eval.Interpreter, file string) eval.Value {
 		}
 		return value
 	}
-	result := in.NewOpenObject(doubt(reason.RuntimeData, wholeFile(file), "the value is a part of the page that another file renders"),
+	result := in.NewOpenObject(doubt(reason.RuntimeData, wholeFile(file), "the value is a prop that is given at run time"),
 		eval.Property{Key: "params", Value: wrap(params)})
 	if p.isPage {
 		in.Assign(result, "searchParams", wrap(searchParams(in, p.query)))
