@@ -40,16 +40,15 @@ func Apply(text string, splices []Splice) string {
 	return out.String()
 }
 
-// Newline returns the line ending that the text uses first.
+// Newline returns the line ending that the text uses first. A lone CR counts only where there is no other, since it is usually a stray.
 func Newline(text string) string {
-	at := strings.IndexAny(text, "\r\n")
-	switch {
-	case at < 0:
-		return "\n"
-	case strings.HasPrefix(text[at:], "\r\n"):
+	switch at := strings.IndexByte(text, '\n'); {
+	case at > 0 && text[at-1] == '\r':
 		return "\r\n"
+	case at < 0 && strings.Contains(text, "\r"):
+		return "\r"
 	}
-	return text[at : at+1]
+	return "\n"
 }
 
 // LineStart returns the start of the line that holds an offset. The first line starts after a byte order mark.
@@ -90,9 +89,7 @@ func Remove(text string, start, end int) Splice {
 		return Splice{Start: start, End: end}
 	}
 	end = LineEnd(text, end)
-	if end < len(text) {
-		end += len(Newline(text[end:]))
-	}
+	end = len(text) - len(strings.TrimPrefix(strings.TrimPrefix(text[end:], "\r"), "\n"))
 	return Splice{Start: LineStart(text, start), End: end}
 }
 
