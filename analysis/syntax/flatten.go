@@ -28,6 +28,8 @@ const (
 	maxDepth = 2*source.MaxNesting + 20
 	// maxMiB and maxSeconds bound the memory and the processor time of one parse.
 	maxMiB, maxSeconds = 256, 4
+	// shortText is the length up to which only a loop in the parser's error recovery can use up shortSeconds.
+	shortText, shortSeconds = 32 << 10, 0.25
 )
 
 func init() { C.install_allocator() }
@@ -43,10 +45,12 @@ func (g *grammar) parse(name, text, input string) *File {
 		defer C.free(unsafe.Pointer(flat.nodes))
 	}
 	file := &File{Path: name, Text: text, Root: &Node{broken: true}}
-	switch flat.outcome {
-	case C.TOO_DEEP:
+	switch {
+	case flat.outcome == C.TOO_COSTLY && len(input) <= shortText:
+		file.Err = reason.Errorf(reason.SyntaxError, "%s has a syntax error that the parser cannot get past", name)
+	case flat.outcome == C.TOO_DEEP:
 		file.Err = reason.Errorf(reason.NestingTooDeep, "%s nests deeper than the limit of %d levels", name, source.MaxNesting)
-	case C.TOO_COSTLY:
+	case flat.outcome == C.TOO_COSTLY:
 		file.Err = reason.Errorf(reason.FileTooLarge, "%s takes more than the limit of %d MiB or %d seconds to parse", name, maxMiB, maxSeconds)
 	default:
 		file.Root = g.build(unsafe.Slice(flat.nodes, flat.count))
@@ -79,6 +83,9 @@ func (g *grammar) parseFlat(input string) C.FlatTree {
 	settings := C.Settings{
 		language: g.language, treatments: (*C.uint8_t)(&g.treatments[0]), symbols: C.uint32_t(len(g.treatments)),
 		max_depth: maxDepth, max_seconds: maxSeconds, max_bytes: maxMiB << 20,
+	}
+	if len(input) <= shortText {
+		settings.max_seconds = shortSeconds
 	}
 	flat := C.parse_flat(parser, settings, (*C.char)(unsafe.Pointer(unsafe.StringData(input))), C.uint32_t(len(input)))
 	select {

@@ -33,7 +33,8 @@ typedef struct {
   const void *language;
   // treatments holds a Treatment for each symbol. A symbol past its end is an error node.
   const uint8_t *treatments;
-  uint32_t symbols, max_depth, max_seconds, max_bytes;
+  double max_seconds;
+  uint32_t symbols, max_depth, max_bytes;
 } Settings;
 
 typedef struct TSParser TSParser;

@@ -106,6 +106,15 @@ export default clerkMiddleware(async (auth, request) => { if (!isPublic(request)
 	}
 }
 
+func TestPathsThatNextItselfMayServeAreNotCalledMissing(t *testing.T) {
+	site, view := open(t, nextConfig+"module.exports = { output: 'export' };\n-- app/(group)/opengraph-image.png --")
+	for path, known := range map[string]bool{"/index": false, "/a.txt": false, "/500": false, "/opengraph-image.png": false, "/b": true} {
+		if status := site.Page(view, path).Status; status.Known != known {
+			t.Errorf("%s has the status %+v", path, status)
+		}
+	}
+}
+
 func TestChainStartsInThePageAndNamesEachStep(t *testing.T) {
 	site, view := open(t, page+"import { closed } from '../../seo';\nexport const metadata = closed();\n-- seo.ts --\nexport const closed = () => ({ title: 'Closed' });")
 	var chain []string

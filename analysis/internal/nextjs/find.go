@@ -1,0 +1,76 @@
+package nextjs
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
+)
+
+func (q *request) findFixed() bool {
+	if q.outsideBase || q.pattern != nil {
+		return false
+	}
+	name, err := url.PathUnescape(q.path)
+	if err != nil {
+		name = q.path
+	}
+	public := path.Join(q.publicDir(), path.Clean(name))
+	candidates := []string{public}
+	if q.settings.export {
+		candidates = append(candidates, public+".html", public+"/index.html")
+	}
+	// Looking in public/ first keeps a site without that folder from depending on every path.
+	if i := slices.IndexFunc(candidates, func(file string) bool { return q.view.IsDir(q.publicDir()) && q.view.IsFile(file) }); i >= 0 {
+		q.responder, q.file = facts.Asset, candidates[i]
+		q.status = facts.Known(200, facts.At(facts.Exact, wholeFile(q.file), "served as it is"))
+		return true
+	}
+	if q.settings.export && !q.settings.trailingSlash {
+		name = strings.TrimSuffix(strings.TrimSuffix(name, "index.html"), ".html")
+	}
+	// With generateSitemaps, only the numbered parts are served.
+	if r := q.table.fixed(name); r != nil && !isNumbered(q.view, r) {
+		if strings.Contains(q.path, "%") {
+			q.undetermined(doubt(reason.NotEvaluable, wholeFile(r.file), "whether an escaped path matches a folder depends on the version of Next.js"))
+			return true
+		}
+		// In a group, a metadata file other than a sitemap gets a suffix to its name.
+		renamed := strings.Contains(r.file, "/(") && generatedNames[strings.TrimSuffix(path.Base(r.file), path.Ext(r.file))] != "sitemap.xml"
+		if r.responder == facts.Asset && (renamed || strings.Count(path.Base(r.file), ".") > 1) {
+			q.undetermined(doubt(reason.NotEvaluable, wholeFile(r.file), "the URL at which Next.js serves %s is not predicted", path.Base(r.file)))
+			return true
+		}
+		return q.arrive(r, nil)
+	}
+	if r := q.table.fixed(path.Dir(name) + ".xml"); r != nil && path.Ext(name) == ".xml" && isNumbered(q.view, r) {
+		q.undetermined(doubt(reason.RuntimeData, wholeFile(r.file), "generateSitemaps decides which parts are served"))
+		return true
+	}
+	return false
+}
+
+func (q *request) findDynamic() bool {
+	switch {
+	case q.outsideBase:
+		return false
+	case q.pattern != nil:
+		return q.arrive(q.pattern, q.pattern.unknownParameters())
+	}
+	r, found := q.table.matchDynamic(q.path)
+	if r != nil && r.responder == facts.Document && !q.isGenerated(r, found) {
+		return false
+	}
+	return q.arrive(r, found)
+}
+
+func (q *request) arrive(r *route, found parameters) bool {
+	if r != nil {
+		q.responder, q.route, q.parameters = r.responder, r, found
+		q.status = facts.Known(200, facts.At(facts.Exact, wholeFile(r.file), "the route's file"))
+	}
+	return r != nil
+}
