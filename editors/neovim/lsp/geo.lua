@@ -37,10 +37,9 @@ return {
   capabilities = {
     experimental = { geo = { showDiff = true, saveFiles = true, filesWritten = true, status = true } },
   },
-  on_init = lenses.enable,
   on_attach = function(client, buffer)
     project.add_to_workspace(client, buffer)
-    lenses.refresh(client)
+    lenses.show(buffer)
   end,
   on_exit = vim.schedule_wrap(status.forget),
   handlers = {

@@ -9,7 +9,7 @@ import { type Browser, chromium, type Page } from "playwright-core";
 import { processesWith, signal } from "./processes";
 import { patienceMs, until } from "./wait";
 
-const quietSettings = {
+export const quietSettings = {
   // code-server saves after a delay by default, which would hide unsaved edits.
   "files.autoSave": "off",
   "workbench.startupEditor": "none",
@@ -58,9 +58,10 @@ export class CodeServer {
   };
   private browser: Browser | undefined;
 
-  writeUserSettings(settings: object): void {
-    mkdirSync(`${this.dir}/user/User`, { recursive: true });
-    writeFileSync(`${this.dir}/user/User/settings.json`, JSON.stringify({ ...quietSettings, ...settings }));
+  /** code-server is a remote host to its window, so it keeps the user's machine-scoped settings apart. */
+  writeSettings(scope: "User" | "Machine", settings: object): void {
+    mkdirSync(`${this.dir}/user/${scope}`, { recursive: true });
+    writeFileSync(`${this.dir}/user/${scope}/settings.json`, JSON.stringify(settings));
   }
 
   /** Installs $GEO_TEST_VSIX and opens a window on a folder. */

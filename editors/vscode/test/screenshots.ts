@@ -3,7 +3,7 @@
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import * as path from "node:path";
 
-import { CodeServer } from "./code-server";
+import { CodeServer, quietSettings } from "./code-server";
 import { Workbench } from "./workbench";
 
 const images = process.argv[2] ?? "out/screenshots";
@@ -63,7 +63,8 @@ async function main(): Promise<void> {
       "vim.o.number, vim.o.termguicolors, vim.o.winborder = true, true, 'rounded'",
     ];
     writeFileSync(initLua, lines.join("\n"));
-    code.writeUserSettings({
+    code.writeSettings("User", {
+      ...quietSettings,
       "workbench.colorTheme": "Default Dark Modern",
       "editor.hover.above": false,
       "breadcrumbs.enabled": false,

@@ -5,7 +5,7 @@ import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { type AddressInfo, createServer } from "node:net";
 import { test } from "node:test";
 
-import { CodeServer } from "./code-server";
+import { CodeServer, quietSettings } from "./code-server";
 import { retry, until } from "./wait";
 import { Workbench } from "./workbench";
 
@@ -109,11 +109,11 @@ const cases: Record<string, (window: Workbench) => Promise<void>> = {
   },
 
   async "says so when the user's server path is wrong, and restarts"(window) {
-    code.writeUserSettings({ "geo.server.path": `${code.dir}/missing` });
+    code.writeSettings("Machine", { "geo.server.path": `${code.dir}/missing` });
     await window.answer("missing does not exist");
     await until("the server to stop", () => servers().length === 0);
 
-    code.writeUserSettings({});
+    code.writeSettings("Machine", {});
     await window.find(".statusbar-item", /GEO \d/).waitFor();
     const before = servers()[0]?.pid;
     await window.command("GEO: Restart Server");
@@ -134,7 +134,8 @@ const cases: Record<string, (window: Workbench) => Promise<void>> = {
 test("the packaged extension in VS Code", async (t) => {
   t.after(() => code.cleanUp());
   await copySites();
-  code.writeUserSettings({ "security.workspace.trust.startupPrompt": "always" });
+  code.writeSettings("Machine", {});
+  code.writeSettings("User", { ...quietSettings, "security.workspace.trust.startupPrompt": "always" });
   const window = new Workbench(await code.open(sites, { width: 1400, height: 1000 }));
 
   const run = { failed: false };

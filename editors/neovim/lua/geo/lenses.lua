@@ -1,21 +1,22 @@
--- Turns on the code lens of each page. Neovim 0.12 refreshes lenses itself; 0.11 has to be told.
+-- Shows the code lens of each page. Neovim 0.12 keeps lenses fresh itself; 0.11 has to be told.
 local M = {}
 
----@param client vim.lsp.Client
-function M.enable(client)
-  if vim.g.geo_codelens ~= false and vim.lsp.codelens.enable then
-    vim.lsp.codelens.enable(true, { client_id = client.id })
+---@param buffer integer
+function M.show(buffer)
+  if vim.g.geo_codelens == false then
+    return
+  elseif vim.lsp.codelens.enable then
+    vim.lsp.codelens.enable(true, { bufnr = buffer })
+  else
+    ---@diagnostic disable-next-line: deprecated
+    vim.lsp.codelens.refresh({ bufnr = buffer })
   end
 end
 
 ---@param client vim.lsp.Client?
 function M.refresh(client)
-  if not client or vim.g.geo_codelens == false or vim.lsp.codelens.enable then
-    return
-  end
-  for buffer in pairs(client.attached_buffers) do
-    ---@diagnostic disable-next-line: deprecated
-    vim.lsp.codelens.refresh({ bufnr = buffer })
+  if client and not vim.lsp.codelens.enable then
+    vim.iter(vim.tbl_keys(client.attached_buffers)):each(M.show)
   end
 end
 
