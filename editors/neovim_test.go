@@ -5,6 +5,7 @@ package editors_test
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"geo-lsp/internal/testsite"
@@ -36,16 +37,17 @@ func TestStagedInstallAndUninstall(t *testing.T) {
 
 func TestInstalledFromArchive(t *testing.T) {
 	u, dist := newUser(t), t.TempDir()
-	run(t, "..", "make", "archive", "DIST="+dist, "VERSION=9.8.7")
-	archives := must(filepath.Glob(filepath.Join(dist, "geo-lsp-9.8.7-*.tar.gz")))
+	run(t, "..", "make", "archive", "DIST="+dist)
+	archives := must(filepath.Glob(filepath.Join(dist, "geo-lsp-*.tar.gz")))
 	if len(archives) != 1 {
 		t.Fatalf("archives: %q", archives)
 	}
 	run(t, dist, "mkdir", "-p", u.prefix())
 	run(t, dist, "tar", "-xzf", archives[0], "-C", u.prefix(), "--strip-components=1")
 
-	if version := run(t, dist, u.prefix()+"/bin/geo-lsp", "version"); version != "geo-lsp 9.8.7\n" {
-		t.Errorf("version = %q", version)
+	release := strings.Join(strings.Fields(run(t, dist, u.prefix()+"/bin/geo-lsp", "version")), "-")
+	if name := filepath.Base(archives[0]); !strings.HasPrefix(name, release+"-") {
+		t.Errorf("%s holds %s", name, release)
 	}
 	u.runScenario(t, enableOnly, "safe_fix")
 }

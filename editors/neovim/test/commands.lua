@@ -47,9 +47,10 @@ editor.go_to('noindex-in-sitemap')
 editor.equal(vim.fn.getcompletion('Geo r', 'cmdline'), { 'restart', 'routes' })
 
 vim.cmd('checkhealth geo')
-local report = editor.wait_for('the health report', function()
-  return vim.bo.filetype == 'checkhealth' and editor.text(0)
+editor.wait_for('the health report', function()
+  return vim.bo.filetype == 'checkhealth'
 end)
+local report = editor.text(0)
 editor.contains(report, '/bin/geo-lsp', 'the server is running')
 assert(not report:find('ERROR') and not report:find('WARNING'), report)
 

@@ -19,6 +19,7 @@ editor.equal(editor.split('diff'), nil)
 editor.pick_action('noindex-in-sitemap', '(guarded)')
 editor.wait_for_prompt()
 editor.equal(editor.disk(file), original)
+editor.contains((editor.split('question') or ''):gsub('\n', ' '), 'python3 -m http.server', '../gate')
 editor.answer('Apply', 'python3 -m http.server', '../gate')
 
 editor.wait_for_text(editor.progress, 'V3')

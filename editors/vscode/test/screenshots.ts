@@ -38,11 +38,11 @@ async function photographNeovim(window: Workbench, initLua: string): Promise<voi
   await keyboard.type(`nvim --clean -u ${initLua} app/pricing/page.tsx\n`);
   await see("Pricing | Tidewater");
 
-  await keyboard.type("8G$bK");
+  await keyboard.type("8GffK");
   await see("exact");
   await shoot("hover");
 
-  await keyboard.type("hgra");
+  await keyboard.type("lgra");
   await see("(guarded)");
   await shoot("actions");
   await keyboard.type("1\n");

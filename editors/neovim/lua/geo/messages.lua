@@ -1,5 +1,6 @@
 -- Shows the server's messages, questions and progress.
 local diff = require('geo.diff')
+local scratch = require('geo.scratch')
 
 local M = {}
 
@@ -39,6 +40,38 @@ local function when_not_typing(callback)
   end)
 end
 
+---@param text string
+---@return string[]
+local function wrap(text)
+  local lines = {}
+  for word in text:gmatch(' *[^ ]+') do
+    if #lines > 0 and vim.fn.strdisplaywidth(lines[#lines] .. word) < vim.o.columns then
+      lines[#lines] = lines[#lines] .. word
+    else
+      table.insert(lines, (word:gsub('^ ', '')))
+    end
+  end
+  return lines
+end
+
+-- What fits in the title of a typical picker.
+local picker_title_width = 60
+
+---Returns the prompt for a question. A picker plugin cuts a long one off, and no
+---one should approve a command unseen, so then the whole question opens in a split.
+---@param question string
+---@return string
+local function present(question)
+  local built_in = debug.getinfo(vim.ui.select, 'S').source:find('vim[/\\]ui%.lua$')
+  if built_in then
+    return table.concat(wrap(question), '\n')
+  elseif vim.fn.strdisplaywidth(question) > picker_title_width then
+    local _, window = scratch.open('question', wrap(question), { filetype = '', enter = false })
+    vim.wo[window].wrap = true
+  end
+  return question
+end
+
 ---Waits, in the coroutine of a request handler, for the user's choice.
 ---@async
 ---@param question string
@@ -46,15 +79,17 @@ end
 ---@return integer? index nil if the question was dismissed
 function M.choose(question, choices)
   local handler = coroutine.running()
+  local function answer(_, index)
+    scratch.close('question')
+    vim.cmd.redraw()
+    coroutine.resume(handler, index)
+  end
   when_not_typing(function()
+    local prompt = present(question)
     vim.cmd.redraw()
     -- The built-in prompt throws on CTRL-C, and the server must get an answer all the same.
-    local asked = pcall(vim.ui.select, choices, { kind = 'lsp_message', prompt = question }, function(_, index)
-      vim.cmd.redraw()
-      coroutine.resume(handler, index)
-    end)
-    if not asked then
-      coroutine.resume(handler)
+    if not pcall(vim.ui.select, choices, { kind = 'lsp_message', prompt = prompt }, answer) then
+      answer()
     end
   end)
   return coroutine.yield()

@@ -30,6 +30,7 @@ function M.open(name, lines, options)
   for option, value in pairs({ number = false, relativenumber = false, signcolumn = 'no', wrap = false }) do
     vim.api.nvim_set_option_value(option, value, { win = window, scope = 'local' })
   end
+  vim.wo[window].winfixheight = true
   vim.bo[buffer].filetype = options.filetype
   vim.keymap.set('n', 'q', '<Cmd>close<CR>', { buffer = buffer, nowait = true, desc = 'Close' })
   return buffer, window
