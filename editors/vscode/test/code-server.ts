@@ -23,6 +23,7 @@ export const quietSettings = {
   "json.schemaDownload.enable": false,
   // The demo's packages are not installed.
   "typescript.validate.enable": false,
+  "typescript.tsserver.useSyntaxServer": "always",
   "typescript.disableAutomaticTypeAcquisition": true,
 };
 
@@ -35,7 +36,7 @@ const browserFlags = [
   "--disable-sync",
 ];
 
-function onPath(program: string): string {
+export function onPath(program: string): string {
   const found = process.env.PATH?.split(path.delimiter)
     .map((dir) => path.join(dir, program))
     .find((file) => existsSync(file));

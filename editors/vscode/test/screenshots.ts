@@ -3,7 +3,7 @@
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import * as path from "node:path";
 
-import { CodeServer, quietSettings } from "./code-server";
+import { CodeServer, onPath, quietSettings } from "./code-server";
 import { Workbench } from "./workbench";
 
 const images = process.argv[2] ?? "out/screenshots";
@@ -27,18 +27,17 @@ async function photographVSCode(window: Workbench): Promise<void> {
   await window.command("Notifications: Clear All Notifications");
 }
 
-async function photographNeovim(window: Workbench, initLua: string): Promise<void> {
+async function photographNeovim(window: Workbench): Promise<void> {
   const { keyboard } = window.page;
   const terminal = window.find(".xterm-screen");
   const see = (text: string) => window.find(".xterm-rows", text).waitFor();
   const shoot = (name: string) => terminal.screenshot({ path: `${images}/neovim-${name}.png` });
   await window.command("View: Toggle Primary Side Bar Visibility");
   await window.command("Terminal: Create New Terminal in Editor Area");
-  await terminal.waitFor();
-  await keyboard.type(`nvim --clean -u ${initLua} app/pricing/page.tsx\n`);
   await see("Pricing | Tidewater");
 
-  await keyboard.type("8GffK");
+  await terminal.click();
+  await keyboard.type("8G0ffK");
   await see("exact");
   await shoot("hover");
 
@@ -68,12 +67,17 @@ async function main(): Promise<void> {
       "workbench.colorTheme": "Default Dark Modern",
       "editor.hover.above": false,
       "breadcrumbs.enabled": false,
+      "terminal.integrated.profiles.linux": {
+        nvim: { path: onPath("nvim"), args: ["--clean", "-u", initLua, "app/pricing/page.tsx"] },
+      },
+      "terminal.integrated.defaultProfile.linux": "nvim",
+      "terminal.integrated.enableKittyKeyboardProtocol": false,
       "terminal.integrated.gpuAcceleration": "off",
       "terminal.integrated.shellIntegration.enabled": false,
     });
     const window = new Workbench(await code.open(site, { width: 1180, height: 680 }, "--disable-workspace-trust"));
     await photographVSCode(window);
-    await photographNeovim(window, initLua);
+    await photographNeovim(window);
   } finally {
     await code.cleanUp();
   }

@@ -25,6 +25,8 @@ const cases: Record<string, (window: Workbench) => Promise<void>> = {
     await trust.waitFor();
     assert.deepEqual(servers(), []);
     await trust.click();
+    // On a busy machine VS Code gives up its search for a site's files, and opening one starts the extension.
+    await window.open(layout);
     await window.find(".statusbar-item", /GEO \d/).waitFor();
     assert.equal(servers().length, 1);
     assert.match(servers()[0]?.command ?? "", /\/extensions\/geo-lsp[^/]*\/out\/bin\/geo-lsp/);
