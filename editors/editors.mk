@@ -69,3 +69,5 @@ e2e-vscode: vsix
 
 screenshots: vsix
 	cd editors/vscode && GEO_TEST_VSIX="$(VSIX)" npm run --silent screenshots
+	cp editors/vscode/out/screenshots/vscode-hover.png docs/images/vscode.png
+	cp editors/vscode/out/screenshots/neovim-fix.png docs/images/neovim.png

@@ -1,4 +1,4 @@
-// Photographs both editors at work on the demo site, into the folder given.
+// Photographs both editors at work on the demo site.
 // Neovim runs in VS Code's terminal, so one browser serves for both.
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import * as path from "node:path";
@@ -6,7 +6,7 @@ import * as path from "node:path";
 import { CodeServer, onPath, quietSettings } from "./code-server";
 import { Workbench } from "./workbench";
 
-const images = process.argv[2] ?? "out/screenshots";
+const images = "out/screenshots";
 
 async function photographVSCode(window: Workbench): Promise<void> {
   const shoot = (name: string) => window.page.screenshot({ path: `${images}/vscode-${name}.png` });
@@ -17,7 +17,9 @@ async function photographVSCode(window: Workbench): Promise<void> {
 
   await window.open("app/pricing/page.tsx", 8, 22);
   await window.find(".codelens-decoration", "Pricing").waitFor();
+  await window.find(".statusbar-item", /Analyzing|Initializing/).waitFor({ state: "hidden" });
   await window.hover("exact");
+  await window.find(".activitybar .progress-badge").waitFor({ state: "hidden" });
   await shoot("hover");
 
   await window.quickFix("(guarded)");
