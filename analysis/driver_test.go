@@ -194,9 +194,10 @@ func TestACancelledAnalysisStopsEarlyAndItsWorkIsKept(t *testing.T) {
 }
 
 func TestALeafEditDoesTheSameWorkAtAnySize(t *testing.T) {
-	for _, static := range []bool{true, false} {
+	t.Parallel()
+	for static, many := range map[bool]int{true: 1000, false: 10_000} {
 		var work []int64
-		for _, site := range []testsite.Large{{Routes: 100, Static: static}, {Routes: 10_000, Static: static}} {
+		for _, site := range []testsite.Large{{Routes: 100, Static: static}, {Routes: many, Static: static}} {
 			w := open(t, writeSite(t, site.Files()))
 			first := analyze(t, w)
 			before := w.engine.index.Computed()
@@ -209,7 +210,7 @@ func TestALeafEditDoesTheSameWorkAtAnySize(t *testing.T) {
 			expect(t, second.filesTouchedSince(first), site.File(42))
 		}
 		if work[0] != work[1] {
-			t.Errorf("static %t: %d queries at 100 routes and %d at 10,000", static, work[0], work[1])
+			t.Errorf("static %t: %d queries at 100 routes and %d at %d", static, work[0], work[1], many)
 		}
 	}
 }

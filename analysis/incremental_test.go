@@ -24,6 +24,7 @@ import (
 )
 
 func TestAnyEditsEndAsAColdScan(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"static", "next"} {
 		t.Run(name, func(t *testing.T) {
 			texts := readVersions(t, filepath.Join("testdata", "edits-"+name+".txtar"))

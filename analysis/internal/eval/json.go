@@ -33,6 +33,9 @@ var dataFiles = index.NewQuery(func(v *index.View, name string) Value {
 	if file.Err != nil {
 		return Doubtful(facts.DoubtFrom(file.Err, span))
 	}
+	if jsonc.NestsTooDeep(file.Text) {
+		return Doubtful(facts.DoubtFrom(reason.Errorf(reason.NestingTooDeep, "%s nests deeper than the limit of %d levels", name, source.MaxNesting), span))
+	}
 	tree, err := jsonc.Parse(file.Text)
 	if err != nil {
 		return Doubtful(facts.Doubt{Code: reason.SyntaxError, Text: name + " does not parse: " + err.Error(), Span: span})

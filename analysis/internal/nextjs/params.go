@@ -108,8 +108,8 @@ func searchParams(in *eval.Interpreter, query string) eval.Value {
 func (q *request) segmentExport(in *eval.Interpreter, r *route, name string) (eval.Value, bool) {
 	for _, file := range append([]string{r.file}, r.layoutFiles()...) {
 		text := q.view.Read(file).Text
-		mentioned := strings.Contains(text, "export const "+name) || strings.Contains(text, "function "+name) ||
-			strings.Contains(text, "export {") && strings.Contains(text, name)
+		mentioned := strings.Contains(text, name) &&
+			(strings.Contains(text, "export const "+name) || strings.Contains(text, "function "+name) || strings.Contains(text, "export {"))
 		if mentioned && modules.Load(q.view, file).Exports[name] != nil {
 			return in.Export(file, name)
 		}
