@@ -11,6 +11,7 @@ import (
 	"geo-lsp/analysis"
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/rules"
 	"geo-lsp/cmd/geo-lsp/internal/style"
 )
 
@@ -206,7 +207,7 @@ func (r *textReport) nextSteps() []nextStep {
 		add("why it hurts, with an example", "explain", groups[0][0].Check)
 	}
 	worst := r.worstFirst()
-	if i := slices.IndexFunc(worst, func(f Finding) bool { return len(f.fixes) == 0 }); i >= 0 && r.Sites[0].Framework != facts.Observed {
+	if i := slices.IndexFunc(worst, func(f Finding) bool { return len(f.fixes) == 0 && f.found.Check.Type == rules.Delegated }); i >= 0 && r.Sites[0].Framework != facts.Observed {
 		add("brief a person or an agent", "contract", worst[i].ID)
 	}
 	return steps

@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"geo-lsp/cmd/geo-lsp/internal/style"
+	"geo-lsp/verify"
+	"geo-lsp/verify/contract"
+)
+
+func init() { register(newVerifyCommand) }
+
+const verifyHelp = `Judges the files on disk against a contract, whatever their author says of them. It edits nothing.
+Configured commands run only with your permission, as for fix.
+
+Exit codes: 0 verified, 1 unresolved, 6 applied_unverified, 7 needs_human.`
+
+var verdictExits = map[verify.Outcome]exitStatus{
+	contract.Unresolved: exitFindings, verify.AppliedUnverified: exitUnverified, verify.NeedsHuman: exitNeedsHuman,
+}
+
+func newVerifyCommand(a *app) *cobra.Command {
+	var allowed authorisations
+	cmd := &cobra.Command{
+		Use:     "verify CONTRACT_ID [DIR]",
+		Short:   "Judge the work done under a contract",
+		Long:    verifyHelp,
+		Example: "  geo-lsp verify contract-0a1b2c3d4e\n  geo-lsp verify contract-0a1b2c3d4e --serve --verify-cmd 'npm test'",
+		Args:    cobra.RangeArgs(1, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			consent, err := allowed.consent(cmd)
+			if err != nil {
+				return err
+			}
+			verdict, err := a.judgeContract(cmd.Context(), dirArgument(args, 1), args[0], consent)
+			if err != nil {
+				return err
+			}
+			if a.wantsJSON() {
+				err = a.writeJSON(verdict)
+			} else {
+				err = printVerdict(a.page(), verdict)
+			}
+			return cmp.Or(err, error(verdictExits[verdict.Outcome]))
+		},
+	}
+	allowed.addFlags(cmd)
+	a.addFormatFlag(cmd)
+	return cmd
+}
+
+// judgeContract asks about commands only once the source has passed, when they can add something.
+func (a *app) judgeContract(ctx context.Context, dir, id string, consent verify.Consent) (*contract.Verdict, error) {
+	judge := func(consent verify.Consent) (*contract.Verdict, error) {
+		progress := a.progress()
+		defer progress.clear()
+		return contract.Verify(ctx, dir, id, consent, showEvents(progress))
+	}
+	verdict, err := judge(consent)
+	if err != nil || !a.interactive || !verdict.Outcome.Stays() {
+		return verdict, err
+	}
+	place, err := locate(dir)
+	if err != nil {
+		return nil, err
+	}
+	wider, err := a.askForConsent(ctx, place, verdict.Unasked, consent)
+	if err != nil || len(wider.Commands)+len(wider.Servers) == len(consent.Commands)+len(consent.Servers) {
+		return verdict, err
+	}
+	return judge(wider)
+}
+
+func printVerdict(page *style.Page, verdict *contract.Verdict) error {
+	page.Line(page.Bold(style.Clean(verdict.ContractID)), page.Dim("  for "+style.Clean(verdict.FindingID)))
+	for _, check := range verdict.Checks {
+		page.Prose("  "+check.Level+" "+paintWord(page, string(check.Result), 9), 14, check.Detail, style.Plain)
+	}
+	for _, finding := range verdict.Uncovered {
+		page.Prose(page.Yellow("  uncovered   "), 14, finding, style.Plain)
+	}
+	printActivity(page, verdict.Activity, false)
+	page.Gap()
+	if verdict.Reason == nil {
+		page.Line(paintWord(page, string(verdict.Outcome), 0))
+		return page.Flush()
+	}
+	page.Line(paintWord(page, string(verdict.Outcome), 0), " (", string(*verdict.Reason), ")")
+	page.Paragraph(2, verdict.Message)
+	page.Paragraph(2, *verdict.Remediation)
+	if verdict.Outcome == contract.Unresolved {
+		page.Line("  ", style.Count(verdict.AttemptsLeft, "attempt"), " left.")
+	}
+	return page.Flush()
+}

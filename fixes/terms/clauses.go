@@ -1,0 +1,272 @@
+package terms
+
+// clause is what a contract says for one check. In its sentences {routes},
+// {value}, {file} and {origin} stand for those of the finding.
+type clause struct {
+	requirement string
+	// forbidden is the short cut that would satisfy this check and help nobody.
+	forbidden string
+	reach     reach
+	may       []Fact
+	// inNext and inMarkup say how, where the check's general remedy leaves an author guessing.
+	inNext, inMarkup string
+}
+
+var clauses = map[string]clause{
+	"search-crawler-blocked": {
+		requirement: "robots.txt lets these crawlers fetch the site's public pages: {value}.",
+		forbidden:   "Opening a path that robots.txt keeps private, or changing what any other crawler may fetch.",
+		reach:       sources | robotsFile, may: []Fact{Robots},
+	},
+	"policy-mismatch": {
+		requirement: "robots.txt gives these crawlers the access that `policy` in geo.config.json declares for their class: {value}.",
+		forbidden:   "Changing what any other crawler may fetch.",
+		reach:       sources | robotsFile, may: []Fact{Robots},
+	},
+	"group-drops-rules": {
+		requirement: "Each group that names a crawler disallows every path that the `*` group disallows.",
+		forbidden:   "Removing a Disallow rule from the `*` group to make the groups agree.",
+		reach:       sources | robotsFile, may: []Fact{Robots, Disallow},
+	},
+	"sitemap-missing": {
+		requirement: "`/sitemap.xml` is a valid sitemap that lists every indexable route by its absolute URL on {origin}.",
+		forbidden:   "Listing a URL that redirects, is noindex or matches no route, or inventing `lastModified` dates.",
+		reach:       sitemapFiles, may: []Fact{Sitemap},
+		inNext:   "Export a default function from `app/sitemap.ts` that returns `[{ url }]`. If no robots.txt names the sitemap, that becomes a finding of its own.",
+		inMarkup: "Write a `<urlset>` in the namespace `http://www.sitemaps.org/schemas/sitemap/0.9`, with one `<url><loc>` for each page.",
+	},
+	"sitemap-invalid": {
+		requirement: "The sitemap from {file} no longer has the fault that the violation names, and follows the sitemaps.org protocol.",
+		forbidden:   "Emptying or deleting the sitemap, or dropping the entries of working pages.",
+		reach:       sources | sitemapFiles, may: []Fact{Sitemap},
+	},
+	"sitemap-not-in-robots": {
+		requirement: "robots.txt has a `Sitemap:` line that gives {value} as an absolute URL on {origin}.",
+		forbidden:   "Changing any Allow or Disallow rule.",
+		reach:       robotsFile, may: []Fact{Robots},
+		inNext:   "Add `sitemap` to the object that `robots.ts` returns, or the line to `public/robots.txt`. Keep one of the two files.",
+		inMarkup: "Add the line to robots.txt, outside any group.",
+	},
+	"sitemap-foreign-host": {
+		requirement: "Every sitemap entry is an absolute URL on {origin}.",
+		forbidden:   "Removing the entries instead of correcting their host.",
+		reach:       sources | sitemapFiles, may: []Fact{Sitemap, Robots, Canonical},
+	},
+	"sitemap-dead-url": {
+		requirement: "The sitemap no longer lists {value}: the entry is corrected to the URL of an existing page, or removed.",
+		forbidden:   "Adding a placeholder page at that URL, or removing other entries.",
+		reach:       sources | sitemapFiles, may: []Fact{Sitemap, Listing},
+	},
+	"sitemap-redirects": {
+		requirement: "In place of {value}, and of any entry that shares its fault, the sitemap lists the URL that answers 200.",
+		forbidden:   "Removing the redirect, or changing `trailingSlash`.",
+		reach:       sources | sitemapFiles, may: []Fact{Sitemap, Listing},
+	},
+	"sitemap-omits-route": {
+		requirement: "The sitemap lists {routes}, by absolute URL on {origin}.",
+		forbidden:   "Making the list depend on run-time data, so that it can no longer be checked.",
+		reach:       sources | sitemapFiles, may: []Fact{Sitemap},
+	},
+	"title-missing": {
+		requirement: "A title that is not empty, and that no other route has, is served for {routes}.",
+		forbidden:   "A placeholder such as \"Untitled\", a claim that the page does not make, or a title set by a script.",
+		reach:       sources | pages | layouts, may: []Fact{Title},
+		inNext:   "Set `title` in the page's `metadata` export. A `'use client'` page cannot have one, so put it in a layout beside the page.",
+		inMarkup: "Add a `<title>` to the head.",
+	},
+	"description-missing": {
+		requirement: "A meta description that is not empty is served for {routes}.",
+		forbidden:   "A placeholder, a claim that the page does not make, or only an Open Graph description.",
+		reach:       sources | pages | layouts, may: []Fact{Description},
+		inNext:   "Set `description` in each page's `metadata` export, or a default in the root layout's. A `'use client'` page cannot have one, so put it in a layout beside the page.",
+		inMarkup: "Add `<meta name=\"description\" content=\"...\">` to the head, with a sentence or two drawn from the page.",
+	},
+	"lang-missing": {
+		requirement: "The `<html>` element served for {routes} has a `lang` that is the BCP 47 tag of the page's language.",
+		forbidden:   "Setting `lang` from a script, or one fixed language for pages that are translated.",
+		reach:       sources | pages | layouts, may: []Fact{Lang},
+		inNext:   "Set `lang` on `<html>` in the root layout, from the locale parameter if there is one.",
+		inMarkup: "Set `lang` on the `<html>` tag, and write that tag out if the page omits it.",
+	},
+	"lang-invalid": {
+		requirement: "The `lang` served for {routes} is a valid BCP 47 tag in place of {value}.",
+		forbidden:   "Removing the attribute, or naming another language than the one meant.",
+		reach:       sources | pages, may: []Fact{Lang},
+	},
+	"title-duplicate": {
+		requirement: "No other route shares the title served for {routes}, which is now {value}.",
+		forbidden:   "Telling pages apart by a number or by their path, emptying a title, or adding a canonical to hide the page.",
+		reach:       sources | pages | layouts, may: []Fact{Title},
+		inNext:   "Give each page its own `title` in its `metadata` export. A `'use client'` page cannot have one, so put it in a layout beside the page.",
+		inMarkup: "Reword the `<title>`.",
+	},
+	"title-repeats-brand": {
+		requirement: "The title served for {routes} has the site's name at its end only once.",
+		forbidden:   "Removing the layout's title template, which other pages rely on.",
+		reach:       sources | pages, may: []Fact{Title},
+	},
+	"metadata-breaks-build": {
+		requirement: "{file} does not export metadata as a `'use client'` file, nor both `metadata` and `generateMetadata`, and its metadata is still served.",
+		forbidden:   "Dropping the metadata, or removing `'use client'` from a component that uses state, effects or event handlers.",
+		reach:       pages | layouts | folders, may: []Fact{Status, Title, Description, Canonical, Lang, Noindex},
+	},
+	"robots-not-served": {
+		requirement: "`/robots.txt` at the origin's root answers 200 with the site's rules, from one source.",
+		forbidden:   "Losing a rule that the unserved file holds, unless the served one replaces it on purpose.",
+		reach:       sources | robotsFile | serving, may: []Fact{Robots, Disallow},
+	},
+	"crawler-file-intercepted": {
+		requirement: "The middleware's literal `matcher` does not cover {value}, so that nothing redirects or refuses a request for it.",
+		forbidden:   "Letting any other path out of the middleware, or removing its checks.",
+		reach:       serving, may: []Fact{Robots, Sitemap},
+		inNext: "Add the file to the negative look-ahead of the matcher, as in `/((?!robots.txt|sitemap.xml).*)`. An early return inside the function is not enough to prove it.",
+	},
+	"robots-syntax": {
+		requirement: "The line of robots.txt that the violation names is one that crawlers read as it was meant.",
+		forbidden:   "Deleting a rule that was meant to keep crawlers out.",
+		reach:       sources | robotsFile, may: []Fact{Robots, Disallow},
+	},
+	"noindex-in-sitemap": {
+		requirement: "For {routes}, either no tag or header says noindex, or the sitemap has no entry. Ask the owner which is meant.",
+		forbidden:   "Lifting noindex from any other route, or dropping other directives such as `nofollow`.",
+		reach:       sources | pages | sitemapFiles, may: []Fact{Noindex, Sitemap, Listing},
+	},
+	"disallowed-in-sitemap": {
+		requirement: "For {routes}, either robots.txt lets Googlebot and Bingbot in, or the sitemap has no entry. Ask the owner which is meant.",
+		forbidden:   "Opening any other path that robots.txt disallows.",
+		reach:       sources | robotsFile | sitemapFiles, may: []Fact{Robots, Sitemap, Listing},
+	},
+	"bad-status": {
+		requirement: "For {routes}, either the answer is 200, or the sitemap has no entry.",
+		forbidden:   "Answering 200 with a page that only reports the error.",
+		reach:       sources | pages | sitemapFiles, may: []Fact{Status, Title, Description, Canonical, Lang, Noindex, Sitemap, Listing},
+	},
+	"site-noindex": {
+		requirement: "In production, the site's public pages are served without noindex. Ask the owner first: a site that is closed on purpose wants `site.private` instead.",
+		forbidden:   "Lifting a noindex that a single page sets for itself.",
+		reach:       sources | layouts, may: []Fact{Noindex},
+	},
+	"noindex-behind-disallow": {
+		requirement: "robots.txt lets search crawlers fetch {routes}, so that they can read the noindex.",
+		forbidden:   "Removing the noindex, or opening any other path.",
+		reach:       sources | robotsFile, may: []Fact{Robots},
+	},
+	"canonical-inherited": {
+		requirement: "The canonical served for {routes} is the route's own URL, and no longer {value}.",
+		forbidden:   "Leaving the routes with no canonical, or dropping the layout's other `alternates` entries.",
+		reach:       sources | pages | layouts, may: []Fact{Canonical},
+	},
+	"canonical-foreign-origin": {
+		requirement: "The canonical served for {routes} is on {origin}.",
+		forbidden:   "Removing the canonical.",
+		reach:       sources | pages, may: []Fact{Canonical, Sitemap, Robots},
+	},
+	"canonical-bad-target": {
+		requirement: "The canonical served for {routes} names a page that answers 200 and is indexable, usually the page itself.",
+		forbidden:   "Removing the canonical, or pointing it at an unrelated page such as the home page.",
+		reach:       sources | pages, may: []Fact{Canonical},
+	},
+	"canonical-multiple": {
+		requirement: "Exactly one canonical URL is served for {routes}, counting tags and the `Link` header.",
+		forbidden:   "Removing all of them.",
+		reach:       sources | pages, may: []Fact{Canonical},
+	},
+	"canonical-relative": {
+		requirement: "The canonical served for {routes} is an absolute URL on {origin}.",
+		forbidden:   "Removing the canonical, or changing the page that it names.",
+		reach:       sources | pages | layouts, may: []Fact{Canonical},
+	},
+	"base-missing": {
+		requirement: "A `metadataBase` of {origin} is in force for {routes}.",
+		forbidden:   "Removing the relative URLs or the image files, or a base that is localhost in production.",
+		reach:       layouts, may: []Fact{Canonical},
+		inNext: "Set `metadataBase: new URL(\"https://...\")` in the root layout's metadata.",
+	},
+	"canonical-missing": {
+		requirement: "An absolute canonical that is the route's own URL is served for {routes}.",
+		forbidden:   "One fixed canonical in a layout, which every page under it would inherit, or dropping inherited `alternates` entries.",
+		reach:       sources | pages | layouts, may: []Fact{Canonical},
+		inNext:   "Set `alternates.canonical` in each page's metadata, repeating any other `alternates` entries of its layouts. With a `metadataBase` and no `basePath` or rewrites, `canonical: \"./\"` in the root layout covers every page that sets no `alternates`.",
+		inMarkup: "Add `<link rel=\"canonical\" href=\"...\">` to the head.",
+	},
+	"alternates-dropped": {
+		requirement: "Every `alternates` entry that the layouts set is also served for {routes}.",
+		forbidden:   "Removing the entries from the layout.",
+		reach:       sources | pages | layouts,
+	},
+	"snippet-blocked": {
+		requirement: "Neither `nosnippet` nor `max-snippet:0` is served for {routes}.",
+		forbidden:   "Dropping other robots directives along with it.",
+		reach:       sources | pages,
+	},
+	"client-only-content": {
+		requirement: "The main text of {routes} is in the HTML that the server sends, before any script runs.",
+		forbidden:   "Hidden text, or filler that visitors never see.",
+		reach:       sources | pages | folders,
+	},
+	"metadata-streamed": {
+		requirement: "For {routes}, AI crawlers get the metadata in `<head>`: the page is prerendered, or `htmlLimitedBots` in next.config matches them.",
+		forbidden:   "Dropping metadata, or narrowing the bots that Next.js already serves that way.",
+		reach:       sources | pages | serving,
+	},
+	"jsonld-syntax": {
+		requirement: "The JSON-LD block in {file} is valid JSON.",
+		forbidden:   "Deleting the block, or any of its properties.",
+		reach:       sources,
+	},
+	"jsonld-required": {
+		requirement: "The JSON-LD item in {file} has the property that the violation names, with a value that the page shows.",
+		forbidden:   "Inventing a value such as a rating, a price or a date, or deleting the item.",
+		reach:       sources,
+	},
+	"jsonld-client-only": {
+		requirement: "The JSON-LD in {file} is rendered by a plain `<script type=\"application/ld+json\">`, and so is in the served HTML.",
+		forbidden:   "Deleting the block, or changing its data.",
+		reach:       sources,
+	},
+	"link-broken": {
+		requirement: "The link to {value} in {file} leads to an existing route or file, or is removed.",
+		forbidden:   "Adding a placeholder page, or computing the link so that it can no longer be checked.",
+		inNext:      "Point it at the page that was meant; `geo-lsp routes` lists them. If there is none, remove the link and keep its text.",
+		inMarkup:    "Point it at the page that was meant; `geo-lsp routes` lists them. If there is none, remove the link and keep its text.",
+	},
+	"route-orphan": {
+		requirement: "Another page of the site has a literal link to {routes}.",
+		forbidden:   "A hidden link, or removing the route from the sitemap.",
+		reach:       linkers,
+	},
+	"hreflang-invalid": {
+		requirement: "The hreflang link that the violation names has a code that Google accepts, and an absolute URL that matches a route.",
+		forbidden:   "Removing the link to a translation that exists.",
+		reach:       sources | pages,
+	},
+	"hreflang-no-return": {
+		requirement: "The translation that {routes} names has an hreflang link back.",
+		forbidden:   "Removing the link that is not returned.",
+		reach:       sources | pages | translations,
+	},
+	"lang-fixed-across-locales": {
+		requirement: "The `lang` served for {routes} comes from the route's locale parameter.",
+		forbidden:   "Removing `lang`, or setting it from a script.",
+		reach:       sources | layouts | localeLayout, may: []Fact{Lang},
+	},
+	"image-alt-missing": {
+		requirement: "The image at the cause in {file} has an `alt` that says what it shows, or an empty one if it is decoration.",
+		forbidden:   "Removing the image, or using its file name or a word such as \"image\" as the text.",
+	},
+	"llms-txt-shape": {
+		requirement: "`/llms.txt` opens with an H1, and the link or line that the violation names is well formed and leads somewhere.",
+		forbidden:   "Deleting or emptying the file.",
+		reach:       sources,
+	},
+	"app-links-missing": {
+		requirement: "{value} answers 200 as `application/json`, with no redirect, and names the app in `appLinks`.",
+		forbidden:   "Any id, package name or fingerprint that `appLinks` does not declare.",
+		reach:       served | serving,
+	},
+	"app-links-invalid": {
+		requirement: "{value} answers 200 as `application/json`, with no redirect, parses, and names the app in `appLinks`.",
+		forbidden:   "Removing other apps from the file, or any id that `appLinks` does not declare.",
+		reach:       sources | served | serving,
+	},
+}

@@ -1,0 +1,183 @@
+package terms
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/fixes"
+)
+
+// Constraint is the form of a contract whose change needs judgement.
+type Constraint struct {
+	// Requirement is a statement that the checker finds true or false.
+	Requirement string   `json:"requirement"`
+	Boundary    Boundary `json:"boundary"`
+	Forbidden   []string `json:"forbidden"`
+	// Guidance says how such a finding is usually resolved.
+	Guidance string `json:"guidance"`
+	// Evidence lists the places involved, the cause first.
+	Evidence []Place `json:"evidence"`
+	// Draft is an edit that may well be right, though the engine cannot prove it.
+	Draft *Draft `json:"draft"`
+}
+
+// Boundary says where the author may write.
+type Boundary struct {
+	Description  string   `json:"description"`
+	AllowedPaths []string `json:"allowed_paths"`
+}
+
+// Place is a line that has a part in the finding.
+type Place struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+	Note   string `json:"note"`
+}
+
+// Draft is a suggestion that rides along with a constraint.
+type Draft struct {
+	Title  string   `json:"title"`
+	Edits  []Edit   `json:"edits"`
+	Diff   string   `json:"diff"`
+	Doubts []string `json:"doubts"`
+}
+
+// constrain makes the contract one of constraint, for some of the finding's routes.
+func (w *writer) constrain(suggestions []*fixes.Fix, routes []string) {
+	terms, o := clauses[w.finding.Check.Name], w.obligations
+	o.Routes, o.MustPass = routes, w.failingSubjects(routes)
+	o.Allowed = w.boundary(terms.reach, routes, suggestions)
+	fill := strings.NewReplacer(
+		"{routes}", listed(routes), "{value}", code(w.finding.Value), "{file}", code(w.snap.Display(w.finding.Span.File)),
+		"{origin}", w.origin(),
+	).Replace
+	constraint := &Constraint{
+		Requirement: fill(terms.requirement) + " The check " + code(w.finding.Check.Name) + " then gives `pass`.",
+		Boundary:    Boundary{"Change only " + terms.reach.describe() + ". A listed file that does not exist may be created.", w.displayAll(o.Allowed)},
+		Forbidden:   append([]string{fill(terms.forbidden)}, standingProhibitions(terms.may)...),
+		Guidance:    w.guidance(terms),
+		Evidence:    w.evidence(),
+	}
+	if len(suggestions) > 0 {
+		constraint.Draft = w.draft(suggestions[0])
+	}
+	w.contract.Form, w.contract.Action, w.contract.Constraint = "constraint", Author, constraint
+	w.noteLimits(routes)
+}
+
+func (w *writer) origin() string {
+	if origin := w.site.Config.Site.Origin; origin != "" {
+		return code(origin)
+	}
+	return "the production origin (ask the owner if source does not show it)"
+}
+
+func (w *writer) guidance(terms clause) string {
+	how := terms.inMarkup
+	if w.site.Facts.Framework == facts.NextApp {
+		how = terms.inNext
+	}
+	return cmp.Or(how, w.finding.Check.Doc.Remedy) + " " + w.finding.Check.Doc.Why
+}
+
+// failingSubjects names each route on which the check fails, or else the site.
+func (w *writer) failingSubjects(routes []string) []analysis.Subject {
+	verdicts, check := w.site.Verdicts(), w.finding.Check.Name
+	var subjects []analysis.Subject
+	for _, route := range routes {
+		if subject := (analysis.Subject{Check: check, Route: route}); verdicts[subject].Verdict == rules.Fail {
+			subjects = append(subjects, subject)
+		}
+	}
+	if subjects == nil {
+		return []analysis.Subject{{Check: check}}
+	}
+	return subjects
+}
+
+func (w *writer) evidence() []Place {
+	const most = 20
+	var places []Place
+	steps := slices.Concat([]facts.Step{{Span: w.finding.Span, Note: "the cause"}}, w.finding.Related, w.finding.Evidence.Steps)
+	for _, step := range steps {
+		file := w.snap.Files.Read(step.Span.File)
+		if file == nil || len(places) == most {
+			continue
+		}
+		line, column := file.Lines().Position(step.Span.Start)
+		place := Place{w.snap.Display(file.Path), line, column, step.Note}
+		if !slices.ContainsFunc(places, func(p Place) bool { return p.File == place.File && p.Line == line }) {
+			places = append(places, place)
+		}
+	}
+	return append([]Place{}, places...)
+}
+
+func (w *writer) draft(suggestion *fixes.Fix) *Draft {
+	draft := &Draft{Title: suggestion.Title, Edits: w.editsOf(suggestion), Diff: suggestion.Diff(w.snap.Display), Doubts: []string{}}
+	for _, doubt := range suggestion.Doubts {
+		draft.Doubts = append(draft.Doubts, doubt.Text)
+	}
+	w.contract.Notes = append(w.contract.Notes, suggestion.Notes...)
+	return draft
+}
+
+// noteLimits tells the author what would otherwise come as a surprise.
+func (w *writer) noteLimits(routes []string) {
+	for _, blocked := range w.plans.Blocked[:min(len(w.plans.Blocked), 2)] {
+		if blocked.Reason.Code != reason.ProvenanceTooLow {
+			w.note("geo-lsp cannot make the change itself (%s): %s.", blocked.Variant.ID, blocked.Reason.Message)
+		}
+	}
+	if evidence := w.finding.Evidence; !evidence.Provenance.Proven() && len(evidence.Doubts) > 0 {
+		w.note("Source may not prove the result, because %s. A correct change is then applied_unverified until it is verified with --serve.", evidence.Doubts[0].Text)
+	}
+	if slices.ContainsFunc(routes, func(route string) bool { return w.site.Page(route).Dynamic }) {
+		w.note("A route that takes parameters has no one URL to request, so at best the outcome is applied_unverified.")
+	}
+	if w.finding.Check.Class == rules.Editorial {
+		w.note("This changes what visitors read, so a person should approve the words.")
+	}
+}
+
+// standingProhibitions words the guards that hold for every contract, as they apply to this one.
+func standingProhibitions(may []Fact) []string {
+	var fixed []string
+	for _, fact := range []Fact{Status, Title, Description, Canonical, Lang, Robots, Sitemap} {
+		if !slices.Contains(may, fact) {
+			fixed = append(fixed, fact.Noun())
+		}
+	}
+	hiding := "noindex, a Disallow rule, a redirect or a login"
+	if slices.Contains(may, Disallow) {
+		hiding = "noindex, a redirect or a login"
+	}
+	return []string{
+		"Changing any of these, anywhere on the site: " + strings.Join(fixed, ", ") + ".",
+		"Deleting a page, or hiding one with " + hiding + ".",
+		"Adding a geo-ignore comment, or editing geo.config.json.",
+		"Making another check fail.",
+	}
+}
+
+// fewRoutes is the most that a sentence names.
+const fewRoutes = 5
+
+// listed names the first few routes as code.
+func listed(routes []string) string {
+	var names []string
+	for _, route := range routes[:min(len(routes), fewRoutes)] {
+		names = append(names, code(route))
+	}
+	if len(routes) > fewRoutes {
+		return fmt.Sprintf("%s and the other %d of the contract's routes", strings.Join(names, ", "), len(routes)-fewRoutes)
+	}
+	return cmp.Or(strings.Join(names, ", "), "the site")
+}

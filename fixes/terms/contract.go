@@ -1,0 +1,183 @@
+// Package terms writes contracts: what a person or an agent must change to
+// resolve a finding, where, and what they must leave alone. Like a planner it is
+// pure. Recording a contract and judging the work are left to verify/contract.
+package terms
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/fixes"
+)
+
+// Version is the "version" of a contract.
+const Version = 1
+
+// Attempts is how many times a contract may be found unresolved before it needs a person.
+const Attempts = 3
+
+// Contract is what its author reads. Its paths are relative to the analysed folder.
+type Contract struct {
+	Version int    `json:"version"`
+	ID      string `json:"contract_id"`
+	// Form is "content" or "constraint", and says which of the two is set.
+	Form       string      `json:"form"`
+	FindingID  string      `json:"finding_id"`
+	RuleID     string      `json:"rule_id"`
+	Check      string      `json:"check"`
+	Class      rules.Class `json:"class"`
+	Provenance string      `json:"provenance"`
+	Site       string      `json:"site"`
+	Routes     []string    `json:"routes"`
+	Action     Action      `json:"action"`
+	Violation  string      `json:"violation"`
+	*Content
+	*Constraint
+	// AllowedPaths holds literal paths. One that ends in "/" covers a folder.
+	AllowedPaths []string `json:"allowed_paths"`
+	Notes        []string `json:"notes"`
+	Attempts     int      `json:"attempts"`
+}
+
+// Obligations is a contract as its verifier needs it. Its paths are those of the tree.
+type Obligations struct {
+	ID        string   `json:"contract_id"`
+	FindingID string   `json:"finding_id"`
+	Check     string   `json:"check"`
+	Site      string   `json:"site"`
+	Routes    []string `json:"routes"`
+	Allowed   []string `json:"allowed_paths"`
+	// May lists the facts that the change may alter.
+	May []Fact `json:"may_change"`
+	// MustPass and Expect must all hold afterwards.
+	MustPass []analysis.Subject  `json:"must_pass"`
+	Expect   []fixes.Expectation `json:"expect"`
+	// Needs is the level of a content contract's variant, and 0 for a constraint.
+	Needs fixes.Level `json:"needs"`
+}
+
+// Allows reports whether a file lies within the boundary.
+func (o *Obligations) Allows(name string) bool {
+	return slices.ContainsFunc(o.Allowed, func(allowed string) bool {
+		return name == allowed || strings.HasSuffix(allowed, "/") && strings.HasPrefix(name, allowed)
+	})
+}
+
+// Refusal is why a finding gets no contract.
+type Refusal struct {
+	Reason *reason.Error
+	// Candidates lists the files among which the engine will not choose.
+	Candidates []string
+}
+
+func (r *Refusal) Error() string { return r.Reason.Message }
+func (r *Refusal) Unwrap() error { return r.Reason }
+
+// writer drafts the contract of one finding.
+type writer struct {
+	snap    *analysis.Snapshot
+	site    *analysis.Site
+	finding *analysis.Finding
+	plans   *fixes.Plans
+
+	contract    *Contract
+	obligations *Obligations
+}
+
+// Write returns the contract for a finding's id. Given the id of a fix or a
+// suggestion, it returns the one that makes that change in particular.
+func Write(snap *analysis.Snapshot, id string) (*Contract, *Obligations, error) {
+	finding, wanted := find(snap, id)
+	if finding == nil {
+		return nil, nil, reason.Errorf(reason.UnknownFinding, "there is no finding or fix %q", id)
+	}
+	w := newWriter(snap, finding, id)
+	switch {
+	case wanted != nil && wanted.Class == rules.Contextual:
+		w.constrain([]*fixes.Fix{wanted}, narrowed(finding.Routes, wanted))
+	case wanted != nil:
+		w.prescribe([]*fixes.Fix{wanted})
+	case len(w.plans.Fixes) > 0:
+		w.prescribe(choose(w.plans.Fixes, finding.Routes))
+	default:
+		if refusal := w.refusal(); refusal != nil {
+			return nil, nil, refusal
+		}
+		w.constrain(w.plans.Suggestions, finding.Routes)
+	}
+	w.contract.Routes = append([]string{}, w.obligations.Routes...)
+	w.contract.AllowedPaths = w.displayAll(w.obligations.Allowed)
+	return w.contract, w.obligations, nil
+}
+
+func find(snap *analysis.Snapshot, id string) (*analysis.Finding, *fixes.Fix) {
+	if finding := snap.Finding(id); finding != nil {
+		return finding, nil
+	}
+	plans := fixes.Plan(snap)
+	for _, fix := range slices.Concat(plans.Fixes, plans.Suggestions) {
+		if fix.ID == id {
+			return snap.Finding(fix.Findings[0]), fix
+		}
+	}
+	return nil, nil
+}
+
+func newWriter(snap *analysis.Snapshot, finding *analysis.Finding, askedFor string) *writer {
+	sum := sha256.Sum256([]byte(askedFor))
+	id := "contract-" + hex.EncodeToString(sum[:5])
+	check := finding.Check
+	return &writer{
+		snap: snap, finding: finding, plans: fixes.NewPlanner(snap).For(finding),
+		site: snap.Sites[slices.IndexFunc(snap.Sites, func(s *analysis.Site) bool { return s.Facts.Root == finding.Site })],
+		contract: &Contract{
+			Version: Version, ID: id, FindingID: finding.ID, RuleID: check.Rule, Check: check.Name, Class: check.Class,
+			Provenance: finding.Evidence.Provenance.String(), Site: snap.Display(finding.Site),
+			Violation: finding.Message, Notes: []string{}, Attempts: Attempts,
+		},
+		obligations: &Obligations{ID: id, FindingID: finding.ID, Check: check.Name, Site: finding.Site, May: clauses[check.Name].may},
+	}
+}
+
+// refusal is set where an author would have to guess what only the owner can say.
+func (w *writer) refusal() *Refusal {
+	if len(w.plans.Suggestions) > 0 {
+		return nil
+	}
+	for _, blocked := range w.plans.Blocked {
+		if code := blocked.Reason.Code; len(blocked.Candidates) > 1 || code == reason.OriginUndeclared || code == reason.LanguageUndeclared {
+			return &Refusal{blocked.Reason, w.displayAll(blocked.Candidates)}
+		}
+	}
+	return nil
+}
+
+// narrowed returns those of a finding's routes that some fixes answer.
+func narrowed(routes []string, by ...*fixes.Fix) []string {
+	answered := map[string]bool{}
+	for _, fix := range by {
+		for _, route := range fix.Routes {
+			answered[route] = true
+		}
+	}
+	if some := slices.DeleteFunc(slices.Clone(routes), func(route string) bool { return !answered[route] }); len(some) > 0 {
+		return some
+	}
+	return routes
+}
+
+func (w *writer) displayAll(names []string) []string {
+	shown := make([]string, len(names))
+	for i, name := range names {
+		dir, isFolder := strings.CutSuffix(name, "/")
+		if shown[i] = w.snap.Display(dir); isFolder {
+			shown[i] += "/"
+		}
+	}
+	return shown
+}

@@ -1,0 +1,32 @@
+package terms
+
+// Fact is something about a site that a contract holds still, unless its clause lets it change.
+type Fact string
+
+// The facts.
+const (
+	Status      Fact = "status"
+	Title       Fact = "title"
+	Description Fact = "description"
+	Canonical   Fact = "canonical"
+	Lang        Fact = "lang"
+	// Noindex may be lifted from the contract's routes. No contract lets it be added.
+	Noindex Fact = "noindex"
+	// Disallow is a route being closed to search crawlers.
+	Disallow Fact = "disallow"
+	Robots   Fact = "robots_txt"
+	Sitemap  Fact = "sitemap"
+	// Listing is one of the contract's routes leaving the sitemap.
+	Listing Fact = "listing"
+)
+
+// Noun names the fact in a sentence.
+func (f Fact) Noun() string {
+	switch f {
+	case Robots:
+		return "robots.txt"
+	case Sitemap:
+		return "the sitemap's URLs"
+	}
+	return "a page's " + string(f)
+}

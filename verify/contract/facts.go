@@ -1,0 +1,150 @@
+package contract
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/fixes/terms"
+)
+
+// siteFacts maps a route, or "" for the site, to its known facts in words. An unknown fact has no entry.
+type siteFacts map[string]map[terms.Fact]string
+
+// These facts can only be lost, and no contract allows that.
+const (
+	open    terms.Fact = "login"
+	images  terms.Fact = "images"
+	jsonLD  terms.Fact = "JSON-LD blocks"
+	yes, no            = "true", "false"
+	none               = "none"
+)
+
+// factsOf looks into the body only of the given routes, as that is dear.
+func factsOf(site *analysis.Site, inspected []string) siteFacts {
+	access, listing := rules.ReadAccess(site.Robots()), listedRoutes(site)
+	all := siteFacts{"": {}}
+	addTag(all[""], terms.Robots, site.Robots().Body)
+	if urls := site.Sitemaps().RootURLs; urls.Known {
+		all[""][terms.Sitemap] = fmt.Sprint(urls.Value)
+	}
+	for _, route := range site.Routes() {
+		page := site.Page(route)
+		known := map[terms.Fact]string{
+			terms.Disallow: strconv.FormatBool(access.Disallowed(route)),
+			terms.Listing:  strconv.FormatBool(listing[rules.RouteKey(route)]),
+			open:           strconv.FormatBool(page.Guard == nil),
+		}
+		if page.Status.Known {
+			known[terms.Status] = strings.TrimSpace(strconv.Itoa(page.Status.Value) + " " + page.Location.String())
+		}
+		if page.Noindex.Known {
+			known[terms.Noindex] = strconv.FormatBool(page.Noindex.Value)
+		}
+		for fact, tag := range map[terms.Fact]facts.Tag{terms.Title: page.Title, terms.Description: page.Description, terms.Canonical: page.Canonical, terms.Lang: page.Lang} {
+			addTag(known, fact, tag)
+		}
+		all[route] = known
+	}
+	for _, route := range inspected {
+		if known := all[route]; known != nil {
+			content := site.Content(route)
+			known[images], known[jsonLD] = strconv.Itoa(len(content.Images.Value)), strconv.Itoa(len(content.JSONLD.Value))
+		}
+	}
+	return all
+}
+
+// listedRoutes holds the route key of each sitemap entry, whatever its host.
+func listedRoutes(site *analysis.Site) map[string]bool {
+	listed := map[string]bool{}
+	for _, sitemap := range site.Sitemaps().Files.Value {
+		for _, entry := range sitemap.Entries.Value {
+			if path := rules.Locate(site.Facts, entry.URL, "/").Path; path != "" {
+				listed[rules.RouteKey(path)] = true
+			}
+		}
+	}
+	return listed
+}
+
+func addTag(known map[terms.Fact]string, fact terms.Fact, tag facts.Tag) {
+	if tag.Missing() {
+		known[fact] = none
+	} else if tag.Known {
+		known[fact] = strconv.Quote(tag.Value.String())
+	}
+}
+
+// difference is a fact that is not what it was. An unknown side is "".
+type difference struct {
+	route    string
+	fact     terms.Fact
+	was, now string
+}
+
+// differences lists, in order, how the facts of the routes that still exist have changed.
+func (before siteFacts) differences(after siteFacts) []difference {
+	var all []difference
+	for _, route := range slices.Sorted(maps.Keys(before)) {
+		both := maps.Clone(before[route])
+		maps.Copy(both, after[route])
+		for _, fact := range slices.Sorted(maps.Keys(both)) {
+			if was, now := before[route][fact], after[route][fact]; was != now && after[route] != nil {
+				all = append(all, difference{route, fact, was, now})
+			}
+		}
+	}
+	return all
+}
+
+// permittedBy reports whether a contract's author may cause the difference.
+func (d difference) permittedBy(o *terms.Obligations) bool {
+	may, own := slices.Contains(o.May, d.fact), slices.Contains(o.Routes, d.route)
+	switch d.fact {
+	case terms.Noindex:
+		// A noindex on the whole site also covers routes that its finding does not name.
+		lifted := d.was == yes && may && (own || o.Check == "site-noindex")
+		return d.now != yes && lifted || d.was == "" && d.now == no
+	case terms.Disallow:
+		return may || d.now == no && slices.Contains(o.May, terms.Robots)
+	case terms.Listing:
+		return d.now == yes || may && own
+	case open:
+		return d.now == yes
+	case images, jsonLD:
+		was, _ := strconv.Atoi(d.was)
+		now, _ := strconv.Atoi(d.now)
+		// A contract for one of these must mend it, and not remove it.
+		return now >= was || o.Check != "image-alt-missing" && !strings.HasPrefix(o.Check, "jsonld-")
+	case terms.Status:
+		return d.now == "200" && (may || d.was == "")
+	case terms.Description:
+		// A default in a layout fills the gaps of other routes too, but must leave their own words alone.
+		return d.was == "" || may && (own || d.was == none)
+	}
+	return may || d.was == ""
+}
+
+func (d difference) String() string {
+	switch d.fact {
+	case terms.Robots, terms.Sitemap:
+		return d.fact.Noun() + " changed"
+	case terms.Listing:
+		return d.route + " left the sitemap"
+	case open:
+		return d.route + " may now turn visitors away"
+	}
+	word := func(value string) string {
+		if value == "" {
+			return "unknown"
+		}
+		return value
+	}
+	return fmt.Sprintf("%s of %s went from %s to %s", d.fact, d.route, word(d.was), word(d.now))
+}

@@ -1,0 +1,110 @@
+package contract
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/source"
+	"geo-lsp/fixes"
+	"geo-lsp/verify"
+)
+
+// sortChanges finds the files that changed since issue, and refuses those that nothing accounts for.
+func (j *judging) sortChanges() *reason.Error {
+	r := j.record
+	now := hashFiles(j.snap, j.site, slices.Concat(r.Allowed, slices.Collect(maps.Keys(r.Files))))
+	all := maps.Clone(r.Files)
+	maps.Copy(all, now)
+	others := r.others(j.snap.Files.Root())
+	var outside []string
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		// A file outside the site is watched only once facts come from it, so it may not be new.
+		if now[name] == r.Files[name] || r.Files[name] == "" && !r.Allows(name) && !j.isSiteFile(name) {
+			continue
+		}
+		accounted := j.accountFor(name, now[name], others)
+		if r.Allows(name) {
+			j.changed = append(j.changed, name)
+		} else if !accounted {
+			outside = append(outside, j.snap.Display(name))
+		}
+	}
+	if outside != nil {
+		return reason.Errorf(reason.OutsideBoundary, "%s changed, outside the contract's boundary", verify.Brief(outside))
+	}
+	return nil
+}
+
+func (j *judging) isSiteFile(name string) bool {
+	return slices.Contains(j.site.Config.Files, name) || source.Within(name, j.record.Site) && isSource(name, j.record.Site)
+}
+
+// accountFor reports whether a verification command or another contract explains a file's content, and notes such contracts.
+func (j *judging) accountFor(name, hash string, others []*record) (accounted bool) {
+	matches := func(hashes map[string]string) bool {
+		known, ok := hashes[name]
+		return ok && known == hash
+	}
+	for _, other := range others {
+		if other.open() && other.Allows(name) || matches(other.Accepted) {
+			j.beside, accounted = append(j.beside, other), true
+		}
+		accounted = accounted || matches(other.Generated)
+	}
+	return accounted || matches(j.record.Generated)
+}
+
+// edits returns the author's changes to the files that still exist.
+func (j *judging) edits() []fixes.Edit {
+	var edits []fixes.Edit
+	for _, name := range j.changed {
+		if file := j.snap.Files.Read(name); file != nil {
+			before := string(j.record.Originals[name])
+			edits = append(edits, fixes.Edit{File: name, Before: before, Splices: []fixes.Splice{{End: len(before), Text: file.Text}}})
+		}
+	}
+	return edits
+}
+
+// guardFacts refuses a change to what the contract holds still. A fact that has only become unknown is noted as a doubt.
+func (j *judging) guardFacts() *reason.Error {
+	r := j.record
+	now := factsOf(j.site, r.Routes)
+	for _, route := range slices.Sorted(maps.Keys(r.Facts)) {
+		if now[route] == nil {
+			return reason.Errorf(reason.ForbiddenChange, "the page %s is gone", route)
+		}
+	}
+	for _, d := range r.Facts.differences(now) {
+		switch {
+		case d.permittedBy(r.Obligations), slices.ContainsFunc(j.beside, func(other *record) bool { return d.permittedBy(other.Obligations) }):
+		case d.now == "":
+			j.doubt(d.String())
+		default:
+			return reason.Errorf(reason.ForbiddenChange, "%s", d)
+		}
+	}
+	return nil
+}
+
+// guardOtherChecks refuses a change that brought a new finding, or a comment that could hide one.
+func (j *judging) guardOtherChecks() *reason.Error {
+	const marker = "geo-ignore"
+	var written []source.Span
+	for _, edit := range j.edits() {
+		if strings.Count(edit.After(), marker) > strings.Count(edit.Before, marker) {
+			return reason.Errorf(reason.ForbiddenChange, "%s gained a %s comment", j.snap.Display(edit.File), marker)
+		}
+		written = append(written, verify.Written(edit.File, edit.Before, edit.After())...)
+	}
+	worse, uncovered := j.record.Standing.Compare(j.site, written)
+	for _, finding := range uncovered {
+		j.Uncovered = append(j.Uncovered, finding.Check.Name+": "+finding.Message)
+	}
+	if len(worse) > 0 {
+		return reason.Errorf(reason.Regression, "new finding from %s: %s", worse[0].Check.Name, worse[0].Message)
+	}
+	return nil
+}

@@ -1,0 +1,65 @@
+package contract
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
+	"geo-lsp/analysis/remote"
+	"geo-lsp/fixes"
+	"geo-lsp/verify"
+)
+
+// observe is V4. A content contract is held to its planned values, as its fix would be.
+// A constraint has none, so its check must itself pass on the responses.
+func (j *judging) observe(ctx context.Context, runner *verify.Runner, consent verify.Consent) verify.Check {
+	r := j.record
+	noEvidence := func(code reason.Code, detail string) verify.Check {
+		return verify.Check{Level: fixes.V4.String(), Result: verify.NotRun, Reason: code, Detail: detail}
+	}
+	if consent.URL == "" && verify.SharesServer(j.snap, j.site) {
+		return noEvidence(reason.ServeShared, "several sites share the serve command")
+	}
+	claim := verify.Claim{Expect: r.Expect, MustPass: r.MustPass}
+	if r.Needs == 0 {
+		// The observed site is judged here, where the check's other findings are known.
+		claim = verify.Claim{Expect: j.pagesToRequest(), FollowLinks: r.Check == "link-broken"}
+	}
+	seen := runner.Observe(ctx, j.site, claim)[0]
+	j.Freshness = seen.Freshness
+	if seen.Result != verify.Pass {
+		return seen.Check
+	}
+	if j.factInDoubt {
+		return noEvidence(reason.NoRuntimeEvidence, "a few responses cannot show that the rest of the site is as it was")
+	}
+	if r.Needs != 0 {
+		return seen.Check
+	}
+	switch met := r.assess(seen.Served); {
+	case met.failure != nil && !slices.ContainsFunc(r.MustPass, r.shares):
+		return verify.Check{Level: fixes.V4.String(), Result: verify.Fail, Reason: reason.NotServed, Detail: "on the responses, " + met.failure.Message}
+	case met.failure != nil:
+		return noEvidence(reason.NoRuntimeEvidence, "the responses fail the check, perhaps for another of its findings: "+met.failure.Message)
+	case met.vanished != nil || met.unknown != "":
+		return noEvidence(reason.NoRuntimeEvidence, "the responses do not show "+r.Check+" passing for every route")
+	}
+	seen.Detail = r.Check + " passes on the responses of a fresh server"
+	return seen.Check
+}
+
+// pagesToRequest lists the contract's routes that are pages with one URL, or else the home page.
+func (j *judging) pagesToRequest() []fixes.Expectation {
+	var pages []fixes.Expectation
+	for _, route := range j.record.Routes {
+		if page := j.site.Page(route); page.Responder == facts.Document && !page.Dynamic && len(pages) < remote.DefaultMaxPages {
+			pages = append(pages, fixes.Expectation{Path: route, Aspect: fixes.Answers})
+		}
+	}
+	if pages == nil {
+		return []fixes.Expectation{{Path: cmp.Or(j.site.Facts.BasePath, "/"), Aspect: fixes.Answers}}
+	}
+	return pages
+}
