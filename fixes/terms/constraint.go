@@ -160,7 +160,7 @@ func standingProhibitions(may []Fact) []string {
 		hiding = "noindex, a redirect or a login"
 	}
 	return []string{
-		"Changing any of these, anywhere on the site: " + strings.Join(fixed, ", ") + ".",
+		"Changing any of these as served, anywhere on the site: " + strings.Join(fixed, ", ") + ".",
 		"Deleting a page, or hiding one with " + hiding + ".",
 		"Adding a geo-ignore comment, or editing geo.config.json.",
 		"Making another check fail.",

@@ -68,10 +68,9 @@ func (o *Obligations) Allows(name string) bool {
 	})
 }
 
-// Refusal is why a finding gets no contract.
+// Refusal is an error that lists what it would not choose between.
 type Refusal struct {
-	Reason *reason.Error
-	// Candidates lists the files among which the engine will not choose.
+	Reason     *reason.Error
 	Candidates []string
 }
 

@@ -91,14 +91,11 @@ func anchor(text, final string, s fixes.Splice) Edit {
 		start, end = max(widenLeft(text, start, s.Start-start), first), widenRight(text, end, end-s.End)
 		before, after, whole := text[start:s.Start], text[s.End:end], start == first && end == len(text)
 		switch old, content := text[start:end], before+s.Text+after; {
-		case inserts && s.Start == first:
-			if once(after, text, final) || whole {
-				return Edit{Action: InsertBefore, Anchor: after, Content: s.Text}
-			}
-		case inserts && (s.End == len(text) || !strings.Contains(text, s.Text)):
-			if once(before, text, final) || whole {
-				return Edit{Action: InsertAfter, Anchor: before, Content: s.Text}
-			}
+		case inserts && s.Start == first && (once(after, text, final) || whole):
+			return Edit{Action: InsertBefore, Anchor: after, Content: s.Text}
+		case inserts && s.End == len(text) && (once(before, text, final) || whole),
+			inserts && !strings.Contains(text, s.Text) && once(before, text, final):
+			return Edit{Action: InsertAfter, Anchor: before, Content: s.Text}
 		case once(old, text) && !strings.Contains(final, old) && (!strings.Contains(text, content) || end == len(text)), whole:
 			return Edit{Action: Replace, Anchor: old, Content: content}
 		}

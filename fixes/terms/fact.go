@@ -28,5 +28,5 @@ func (f Fact) Noun() string {
 	case Sitemap:
 		return "the sitemap's URLs"
 	}
-	return "a page's " + string(f)
+	return string(f)
 }

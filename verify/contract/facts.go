@@ -25,8 +25,7 @@ const (
 	none               = "none"
 )
 
-// factsOf looks into the body only of the given routes, as that is dear.
-func factsOf(site *analysis.Site, inspected []string) siteFacts {
+func factsOf(site *analysis.Site, o *terms.Obligations) siteFacts {
 	access, listing := rules.ReadAccess(site.Robots()), listedRoutes(site)
 	all := siteFacts{"": {}}
 	addTag(all[""], terms.Robots, site.Robots().Body)
@@ -51,8 +50,9 @@ func factsOf(site *analysis.Site, inspected []string) siteFacts {
 		}
 		all[route] = known
 	}
-	for _, route := range inspected {
-		if known := all[route]; known != nil {
+	// A contract for an image or a block must mend it, and not remove it.
+	for _, route := range o.Routes {
+		if known := all[route]; known != nil && (o.Check == "image-alt-missing" || strings.HasPrefix(o.Check, "jsonld-")) {
 			content := site.Content(route)
 			known[images], known[jsonLD] = strconv.Itoa(len(content.Images.Value)), strconv.Itoa(len(content.JSONLD.Value))
 		}
@@ -120,8 +120,7 @@ func (d difference) permittedBy(o *terms.Obligations) bool {
 	case images, jsonLD:
 		was, _ := strconv.Atoi(d.was)
 		now, _ := strconv.Atoi(d.now)
-		// A contract for one of these must mend it, and not remove it.
-		return now >= was || o.Check != "image-alt-missing" && !strings.HasPrefix(o.Check, "jsonld-")
+		return now >= was
 	case terms.Status:
 		return d.now == "200" && (may || d.was == "")
 	case terms.Description:

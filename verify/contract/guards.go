@@ -71,7 +71,7 @@ func (j *judging) edits() []fixes.Edit {
 // guardFacts refuses a change to what the contract holds still. A fact that has only become unknown is noted as a doubt.
 func (j *judging) guardFacts() *reason.Error {
 	r := j.record
-	now := factsOf(j.site, r.Routes)
+	now := factsOf(j.site, r.Obligations)
 	for _, route := range slices.Sorted(maps.Keys(r.Facts)) {
 		if now[route] == nil {
 			return reason.Errorf(reason.ForbiddenChange, "the page %s is gone", route)

@@ -51,7 +51,7 @@ func newRecord(snap *analysis.Snapshot, o *terms.Obligations) *record {
 	site := siteAt(snap, o.Site)
 	r := &record{
 		Version: recordVersion, Obligations: o, Originals: map[string][]byte{}, Generated: map[string]string{},
-		Files: hashFiles(snap, site, o.Allowed), Facts: factsOf(site, o.Routes), Standing: verify.StandingOf(site),
+		Files: hashFiles(snap, site, o.Allowed), Facts: factsOf(site, o), Standing: verify.StandingOf(site),
 	}
 	for name := range r.Files {
 		if o.Allows(name) {

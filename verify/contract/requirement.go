@@ -36,7 +36,8 @@ func (r *record) assess(site *analysis.Site) (a assessment) {
 		case rules.NotEvaluated:
 			a.unknown = cmp.Or(a.unknown, where+" is not evaluated ("+string(judgement.Reason)+")")
 		}
-		if !judgement.Provenance.Proven() {
+		// The site's verdict is as weak as its weakest entry, which says nothing about a planned value.
+		if !judgement.Provenance.Proven() && (subject.Route != "" || len(r.Expect) == 0) {
 			a.unproven = cmp.Or(a.unproven, where+" passes only on "+judgement.Provenance.String()+" facts")
 		}
 	}

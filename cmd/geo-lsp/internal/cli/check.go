@@ -6,9 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"geo-lsp/analysis"
-	"geo-lsp/analysis/config"
 	"geo-lsp/analysis/facts"
-	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/remote"
 	"geo-lsp/analysis/rules"
 	"geo-lsp/cmd/geo-lsp/internal/report"
@@ -64,7 +62,7 @@ func newCheckCommand(a *app) *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("rule", "write-baseline")
 	// This fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("rule", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		return ruleNames(), cobra.ShellCompDirectiveNoFileComp
+		return report.RuleNames(), cobra.ShellCompDirectiveNoFileComp
 	})
 	return cmd
 }
@@ -100,12 +98,8 @@ func (c *checkCommand) check(cmd *cobra.Command, target string) error {
 
 func (c *checkCommand) filter(cmd *cobra.Command) (filter report.Filter, err error) {
 	for _, name := range c.rules {
-		if rule := rules.WithID(name); rule != nil {
-			filter.Checks = append(filter.Checks, rule.Checks...)
-		} else if check := rules.Named(name); check != nil {
-			filter.Checks = append(filter.Checks, check)
-		} else {
-			return filter, unknownRule(name)
+		if err := filter.Keep(name); err != nil {
+			return filter, err
 		}
 	}
 	if cmd.Flags().Changed("baseline") {
@@ -114,13 +108,7 @@ func (c *checkCommand) filter(cmd *cobra.Command) (filter report.Filter, err err
 	return filter, err
 }
 
-func unknownRule(name string) error {
-	err := reason.Errorf(reason.UnknownTopic, "%q is not a rule or a check", name)
-	if likely := config.Closest(name, ruleNames()); likely != "" {
-		err.Advice = fmt.Sprintf("Did you mean %s?", likely)
-	}
-	return err
-}
+func unknownRule(name string) error { return new(report.Filter).Keep(name) }
 
 func (c *checkCommand) record(snap *analysis.Snapshot) (*report.Baseline, error) {
 	findings := snap.Findings()

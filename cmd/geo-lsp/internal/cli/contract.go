@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"geo-lsp/cmd/geo-lsp/internal/style"
-	"geo-lsp/fixes/terms"
 	"geo-lsp/verify/contract"
 )
 
@@ -28,9 +26,6 @@ func newContractCommand(a *app) *cobra.Command {
 		Args:    cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			issued, err := contract.Issue(cmd.Context(), dirArgument(args, 1), args[0])
-			if refusal, ok := errors.AsType[*terms.Refusal](err); ok {
-				return &ambiguity{refusal.Reason, refusal.Candidates}
-			}
 			if err != nil {
 				return err
 			}

@@ -12,6 +12,7 @@ import (
 
 	"geo-lsp/analysis/reason"
 	"geo-lsp/cmd/geo-lsp/internal/style"
+	"geo-lsp/fixes/terms"
 )
 
 // The exit codes.
@@ -58,20 +59,13 @@ type failureJSON struct {
 	Candidates  []string    `json:"candidates,omitempty"`
 }
 
-// ambiguity is a refusal that lists what it could not choose between.
-type ambiguity struct {
-	err        *reason.Error
-	candidates []string
+// envelope is the JSON of a failure.
+type envelope struct {
+	Version int         `json:"version"`
+	Error   failureJSON `json:"error"`
 }
 
-func (e *ambiguity) Error() string { return e.err.Message }
-func (e *ambiguity) Unwrap() error { return e.err }
-
-// fail reports the error that ended a command, and returns the exit code.
-func (a *app) fail(err error) int {
-	if status, ok := errors.AsType[exitStatus](err); ok {
-		return int(status)
-	}
+func envelopeOf(err error) envelope {
 	if errors.Is(err, context.Canceled) {
 		err = reason.Errorf(reason.Interrupted, "interrupted")
 	}
@@ -80,17 +74,22 @@ func (a *app) fail(err error) int {
 	}
 	cause := reason.Of(err)
 	failure := failureJSON{ReasonCode: cause.Code, Message: cause.Message, Remediation: cause.Remediation()}
-	if refusal, ok := errors.AsType[*ambiguity](err); ok {
-		failure.Candidates = refusal.candidates
+	if refusal, ok := errors.AsType[*terms.Refusal](err); ok {
+		failure.Candidates = refusal.Candidates
 	}
-	envelope := struct {
-		Version int         `json:"version"`
-		Error   failureJSON `json:"error"`
-	}{jsonVersion, failure}
-	if !a.wantsJSON() || a.writeJSON(envelope) != nil {
-		a.printFailure(failure)
+	return envelope{jsonVersion, failure}
+}
+
+// fail reports the error that ended a command, and returns the exit code.
+func (a *app) fail(err error) int {
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
 	}
-	return exitCodeOf(cause.Code)
+	failure := envelopeOf(err)
+	if !a.wantsJSON() || a.writeJSON(failure) != nil {
+		a.printFailure(failure.Error)
+	}
+	return exitCodeOf(failure.Error.ReasonCode)
 }
 
 func (a *app) printFailure(failure failureJSON) {

@@ -13,6 +13,7 @@ import (
 	"geo-lsp/analysis/reason"
 	"geo-lsp/cmd/geo-lsp/internal/report"
 	"geo-lsp/cmd/geo-lsp/internal/style"
+	"geo-lsp/fixes/terms"
 )
 
 // scan analyses a folder, and refuses one with a bad configuration or no site.
@@ -95,12 +96,12 @@ func onlySite(snap *analysis.Snapshot, what string) (*analysis.Site, error) {
 	if len(snap.Sites) == 1 {
 		return snap.Sites[0], nil
 	}
-	refusal := &ambiguity{err: reason.Errorf(reason.SeveralSites, "%s applies to one site, and this folder holds %d", what, len(snap.Sites))}
+	refusal := &terms.Refusal{Reason: reason.Errorf(reason.SeveralSites, "%s applies to one site, and this folder holds %d", what, len(snap.Sites))}
 	for _, site := range snap.Sites {
 		if site.Facts.Root == snap.Dir {
 			return site, nil
 		}
-		refusal.candidates = append(refusal.candidates, snap.Display(site.Facts.Root))
+		refusal.Candidates = append(refusal.Candidates, snap.Display(site.Facts.Root))
 	}
 	return nil, refusal
 }

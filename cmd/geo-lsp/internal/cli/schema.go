@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"geo-lsp/analysis/config"
-	"geo-lsp/analysis/rules"
+	"geo-lsp/cmd/geo-lsp/internal/report"
 )
 
 func init() { register(newSchemaCommand) }
@@ -15,23 +15,11 @@ func newSchemaCommand(a *app) *cobra.Command {
 		Short: "Print the JSON Schema of " + config.FileName,
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			_, err := a.stdout.Write(config.Schema(ruleNames()))
+			_, err := a.stdout.Write(config.Schema(report.RuleNames()))
 			return err
 		},
 	}
 	// Both formats are the schema itself.
 	a.addFormatFlag(cmd)
 	return cmd
-}
-
-// ruleNames lists each rule's id, followed by the names of its checks.
-func ruleNames() []string {
-	var names []string
-	for _, rule := range rules.Rules() {
-		names = append(names, rule.ID)
-		for _, check := range rule.Checks {
-			names = append(names, check.Name)
-		}
-	}
-	return names
 }

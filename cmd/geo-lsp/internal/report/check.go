@@ -101,17 +101,6 @@ type Summary struct {
 	StaleBaseline int `json:"stale_baseline"`
 }
 
-// Filter narrows a report. The zero Filter keeps everything.
-type Filter struct {
-	// Checks, unless empty, are the only checks reported.
-	Checks   []*rules.Check
-	Baseline *Baseline
-}
-
-func (f Filter) keeps(check *rules.Check) bool {
-	return len(f.Checks) == 0 || slices.Contains(f.Checks, check)
-}
-
 // NewCheck reports on a snapshot.
 func NewCheck(snap *analysis.Snapshot, filter Filter) *Check {
 	c := &Check{
@@ -204,6 +193,16 @@ func (c *Check) AddUnfetched(doubts []facts.Doubt) {
 			said[cause.Message] = true
 			c.Problems = append(c.Problems, Problem{Reason: cause, Remediation: cause.Code.Remediation()})
 		}
+	}
+}
+
+// Page puts the worst findings first and keeps some of them, for a reader with little room. The summary still counts all.
+func (c *Check) Page(offset, limit int) {
+	rest := c.worstFirst()[min(offset, len(c.Findings)):]
+	c.Findings = append([]Finding{}, rest[:min(limit, len(rest))]...)
+	// What was not evaluated is nothing to act on, and can list every route once for each check.
+	for i, gap := range c.NotEvaluated {
+		c.NotEvaluated[i].Routes, c.NotEvaluated[i].Causes = gap.Routes[:min(len(gap.Routes), 3)], []Reason{}
 	}
 }
 

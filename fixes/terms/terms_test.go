@@ -1,0 +1,67 @@
+package terms
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+
+	"geo-lsp/analysis"
+	"geo-lsp/analysis/rules"
+	"geo-lsp/fixes"
+	"geo-lsp/internal/testsite"
+)
+
+func TestEveryCheckHasTermsOfItsOwn(t *testing.T) {
+	said := map[string]string{}
+	for _, check := range rules.All() {
+		terms := clauses[check.Name]
+		if terms.requirement == "" || terms.forbidden == "" {
+			t.Errorf("%s lacks a requirement or a prohibition", check.Name)
+		}
+		if other := said[terms.requirement]; other != "" {
+			t.Errorf("%s and %s have one requirement", check.Name, other)
+		}
+		said[terms.requirement] = check.Name
+	}
+	if len(clauses) != len(rules.All()) {
+		t.Errorf("%d clauses for %d checks", len(clauses), len(rules.All()))
+	}
+}
+
+func TestAnAnchorHasOnePlaceInRepetitiveText(t *testing.T) {
+	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"<url>a</url>", "<url>é</url>", "\n", "\r\n", "  ", strings.Repeat("語", 60)}), 0, 12)
+	text := rapid.Map(pieces, func(parts []string) string { return strings.Join(parts, "") })
+	testsite.Property(t, 2000, func(t *rapid.T) {
+		left, old, right, inserted := "<"+text.Draw(t, "left"), text.Draw(t, "old"), text.Draw(t, "right")+">", text.Draw(t, "new")
+		before, after := left+old+right, left+inserted+right
+		if before == after {
+			return
+		}
+		edit := anchor(before, after, fixes.Splice{Start: len(left), End: len(left + old), Text: inserted})
+		result := map[Action]string{InsertAfter: edit.Anchor + edit.Content, InsertBefore: edit.Content + edit.Anchor, Replace: edit.Content}[edit.Action]
+		if got := strings.Replace(before, edit.Anchor, result, 1); got != after || strings.Count(before, edit.Anchor) != 1 || !utf8.ValidString(edit.Anchor+edit.Content) {
+			t.Fatalf("%+v gives %q", edit, got)
+		}
+	})
+}
+
+func TestASitesTextStaysCode(t *testing.T) {
+	dir := testsite.Write(t, "-- index.html --\n<!doctype html><html lang=\"x```[y](z)\"><p>Text\n")
+	snap, err := analysis.Scan(t.Context(), dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, finding := range snap.Findings() {
+		if finding.Check.Name != "lang-invalid" {
+			continue
+		}
+		contract, _, err := Write(snap, finding.ID)
+		if text := contract.Markdown("verify"); err != nil || !strings.Contains(text, "\n``````text\n") || !strings.Contains(text, "```` x```[y](z) ````") {
+			t.Errorf("%v\n%s", err, text)
+		}
+		return
+	}
+	t.Error("no invalid lang was found")
+}
