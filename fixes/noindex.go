@@ -30,6 +30,9 @@ func liftNoindex(d *draft) {
 			d.evidence = d.evidence.And(directive.Evidence)
 			causes = union(causes, []source.Span{d.literalOf(directive)})
 		}
+		if !page.Directives.Known {
+			d.evidence.Downgrade(facts.Candidate, facts.Doubt{Code: reason.NotEvaluable, Text: route + " may have further robots directives", Span: page.Anchor})
+		}
 		d.mustPass(route)
 		d.expect(d.publicPath(page), IsIndexable, "")
 	}
