@@ -61,6 +61,14 @@ func (f *File) AddImports(imports []Import) ([]textedit.Splice, bool) {
 		return nil, !taken
 	}
 	gap := f.Style.Newline
+	// Imports are usually grouped by where they come from.
+	family, _, _ := strings.Cut(imports[0].Module, "/")
+	for _, statement := range slices.Backward(slices.Collect(f.Root.All("import_statement"))) {
+		module, _ := f.StringValue(statement.Field("source"))
+		if at := f.afterRemarks(statement.End()); strings.HasPrefix(module, family+"/") && textedit.EndsLine(f.Text, at) {
+			return []textedit.Splice{textedit.Insert(textedit.LineEnd(f.Text, at), gap+f.Style.Imports(imports))}, true
+		}
+	}
 	if f.Root.Child("import_statement") == nil {
 		gap += gap
 	}
