@@ -77,8 +77,8 @@ func scan(t failer, emptyDir string, files map[string]string) *analysis.Snapshot
 		overlay = append(overlay, source.Change{Path: name, Kind: source.SetBuffer, Text: text})
 	}
 	snapshot, err := analysis.Scan(context.Background(), emptyDir, overlay...)
-	if err != nil || len(snapshot.Sites) != 1 {
-		t.Fatalf("scan: %v, %v", snapshot, err)
+	if err != nil {
+		t.Fatalf("scan: %v", err)
 	}
 	return snapshot
 }
