@@ -34,12 +34,14 @@ const (
 	translations
 	// localeLayout is the layout of the folder that takes the locale.
 	localeLayout
+	// sharers are the pages with the same fault and value, either side of which may give way.
+	sharers
 )
 
 var reachNouns = []string{
 	"the files that supply the value", "the affected pages", "their layouts", "the pages' own folders", "the source of robots.txt",
 	"the sources of the sitemap", "the files that route requests and set headers", "the file that is served there", "the pages and layouts above the route",
-	"their translations", "the layout of the locale segment",
+	"their translations", "the layout of the locale segment", "the pages that share the value",
 }
 
 func (r reach) describe() string {
@@ -69,6 +71,14 @@ func (w *writer) boundary(r reach, routes []string, suggestions []*fixes.Fix) []
 	}
 	for _, route := range routes {
 		names = append(names, w.routeFiles(r, route)...)
+	}
+	for _, other := range w.site.Findings() {
+		if r&sharers != 0 && other.Check == w.finding.Check && other.Value == w.finding.Value {
+			names = append(names, other.Span.File)
+			for _, route := range other.Routes {
+				names = append(names, w.routeFiles(r, route)...)
+			}
+		}
 	}
 	names = append(names, w.siteFiles(r)...)
 	names = slices.DeleteFunc(names, func(name string) bool { return name == "" || path.Base(name) == config.FileName })

@@ -96,7 +96,7 @@ var clauses = map[string]clause{
 	"title-duplicate": {
 		requirement: "No other route shares the title served for {routes}, which is now {value}.",
 		forbidden:   "Telling pages apart by a number or by their path, emptying a title, or adding a canonical to hide the page.",
-		reach:       sources | pages | layouts, may: []Fact{Title},
+		reach:       sources | pages | layouts | sharers, may: []Fact{Title},
 		inNext:   "Give each page its own `title` in its `metadata` export. A `'use client'` page cannot have one, so put it in a layout beside the page.",
 		inMarkup: "Reword the `<title>`.",
 	},
@@ -203,11 +203,14 @@ var clauses = map[string]clause{
 		requirement: "The main text of {routes} is in the HTML that the server sends, before any script runs.",
 		forbidden:   "Hidden text, or filler that visitors never see.",
 		reach:       sources | pages | folders,
+		inNext:      "Render the heading and the main text in a server component, and keep `ssr: false` and effects for the interactive parts.",
+		inMarkup:    "Write the heading and a paragraph that says what the page offers into the markup. Inside the element that the script fills, they last only until it has run.",
 	},
 	"metadata-streamed": {
 		requirement: "For {routes}, AI crawlers get the metadata in `<head>`: the page is prerendered, or `htmlLimitedBots` in next.config matches them.",
 		forbidden:   "Dropping metadata, or narrowing the bots that Next.js already serves that way.",
 		reach:       sources | pages | serving,
+		inNext:      "Set `htmlLimitedBots: /.*/` in next.config, which makes every visitor wait for the metadata. A narrower pattern replaces the built-in list, so it must repeat that list. Or prerender the page.",
 	},
 	"jsonld-syntax": {
 		requirement: "The JSON-LD block in {file} is valid JSON.",
@@ -248,7 +251,8 @@ var clauses = map[string]clause{
 	"lang-fixed-across-locales": {
 		requirement: "The `lang` served for {routes} comes from the route's locale parameter.",
 		forbidden:   "Removing `lang`, or setting it from a script.",
-		reach:       sources | layouts | localeLayout, may: []Fact{Lang},
+		reach:       sources | localeLayout, may: []Fact{Lang},
+		inNext: "Move `<html>` and `<body>` to the layout of the locale segment, with `lang` from its `params`. The root layout then returns only its children, so a page outside that segment needs `<html>` from a layout of its own.",
 	},
 	"image-alt-missing": {
 		requirement: "The image at the cause in {file} has an `alt` that says what it shows, or an empty one if it is decoration.",

@@ -52,6 +52,9 @@ type Draft struct {
 // constrain makes the contract one of constraint, for some of the finding's routes.
 func (w *writer) constrain(suggestions []*fixes.Fix, routes []string) {
 	terms, o := clauses[w.finding.Check.Name], w.obligations
+	if w.site.Facts.Next == nil {
+		terms.reach &^= layouts | folders
+	}
 	o.Routes, o.MustPass = routes, w.failingSubjects(routes)
 	o.Allowed = w.boundary(terms.reach, routes, suggestions)
 	fill := strings.NewReplacer(
@@ -108,7 +111,7 @@ func (w *writer) evidence() []Place {
 	steps := slices.Concat([]facts.Step{{Span: w.finding.Span, Note: "the cause"}}, w.finding.Related, w.finding.Evidence.Steps)
 	for _, step := range steps {
 		file := w.snap.Files.Read(step.Span.File)
-		if file == nil || len(places) == most {
+		if file == nil || len(places) == most || step.Span.End == 0 && len(places) > 0 {
 			continue
 		}
 		line, column := file.Lines().Position(step.Span.Start)
@@ -123,7 +126,12 @@ func (w *writer) evidence() []Place {
 func (w *writer) draft(suggestion *fixes.Fix) *Draft {
 	draft := &Draft{Title: suggestion.Title, Edits: w.editsOf(suggestion), Diff: suggestion.Diff(w.snap.Display), Doubts: []string{}}
 	for _, doubt := range suggestion.Doubts {
-		draft.Doubts = append(draft.Doubts, doubt.Text)
+		if !slices.Contains(draft.Doubts, doubt.Text) {
+			draft.Doubts = append(draft.Doubts, doubt.Text)
+		}
+	}
+	if all := w.obligations.Routes; len(narrowed(all, suggestion)) < len(all) {
+		w.note("The draft answers %d of the %d routes. The contract is met only when all of them pass.", len(narrowed(all, suggestion)), len(all))
 	}
 	w.contract.Notes = append(w.contract.Notes, suggestion.Notes...)
 	return draft

@@ -1,6 +1,7 @@
 package terms
 
 import (
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -55,7 +56,7 @@ func (d *document) content(content *Content) {
 		if edit.Action == CreateFile {
 			d.block("", edit.Content)
 		} else {
-			d.block("text", "anchor:  "+strconv.Quote(edit.Anchor)+"\ncontent: "+strconv.Quote(edit.Content))
+			d.block("text", "anchor:  "+jsonString(edit.Anchor)+"\ncontent: "+jsonString(edit.Content))
 		}
 	}
 	d.paragraph("It is verified at %s.", content.Requires)
@@ -101,6 +102,15 @@ func code(text string) string {
 		text = " " + text + " "
 	}
 	return fence + text + fence
+}
+
+func jsonString(text string) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	// A string always encodes, and a Builder takes every write.
+	_ = encoder.Encode(text)
+	return strings.TrimSuffix(out.String(), "\n")
 }
 
 // fenceFor lengthens a run of backticks until the text cannot close it.
