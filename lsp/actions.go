@@ -82,6 +82,8 @@ func (m *menu) addQuickFixes(findings []*analysis.Finding, at protocol.Range) {
 	}
 	m.addSettingsAt(at)
 	for _, finding := range findings {
+		title := fmt.Sprintf("Open the contract for %s", finding.Check.Name)
+		m.add(finding, title).Command = newCommand(title, commandOpenContract, arguments{URI: m.uri(m.name), FindingID: finding.ID})
 		m.addSuppression(finding)
 		m.addPrivate(finding)
 	}
@@ -166,6 +168,9 @@ func (m *menu) forClient() (offered []protocol.CommandOrCodeAction) {
 	seen := map[string]bool{}
 	for _, action := range m.actions {
 		key := action.Title + action.Disabled.Reason
+		if action.Command.Command == commandOpenContract {
+			key += string(action.Command.Arguments[0])
+		}
 		disabled := action.Disabled.Reason != ""
 		switch {
 		case seen[key], disabled && !m.s.client.disabledActions:

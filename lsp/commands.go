@@ -18,6 +18,7 @@ const (
 	commandRollback     = "geo.rollback"
 	commandShowEvidence = "geo.showEvidence"
 	commandSuggest      = "geo.suggest"
+	commandOpenContract = "geo.openContract"
 	commandShowFile     = "geo.showFile"
 )
 
@@ -36,6 +37,7 @@ var commands = map[string]func(*server, context.Context, *arguments) error{
 	commandRollback:     (*server).rollback,
 	commandShowEvidence: (*server).showEvidence,
 	commandSuggest:      (*server).suggest,
+	commandOpenContract: (*server).openContract,
 	commandShowFile:     (*server).showFileAt,
 }
 

@@ -63,6 +63,7 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) {
 	if abs, ok := pathOf(params.TextDocument.URI); ok {
 		s.diskChanged(abs)
+		s.verifySavedSuggestions(abs)
 	}
 }
 
@@ -77,6 +78,7 @@ func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
 		f.bufferChanged(abs, source.CloseBuffer, "")
 	}
 	s.mu.Unlock()
+	s.verifySavedSuggestions(abs)
 	s.dropIdleLooseFolders()
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -92,7 +91,7 @@ func (s *server) fixAllSafe(ctx context.Context, args *arguments) error {
 // applyFixes asks for approval and hands the run to the worker. The fixes were offered
 // on the editor's buffers, but only bytes on disk may be written, so plan plans them again.
 func (s *server) applyFixes(ctx context.Context, f *folder, buffers view, offered []*fixes.Fix, plan func(onDisk view) []*fixes.Fix) error {
-	if err := s.requireSaved(ctx, buffers, inputsOf(buffers, offered)); err != nil {
+	if err := s.requireSaved(ctx, f, inputsOf(buffers, offered)); err != nil {
 		return err
 	}
 	snapshot, err := analysis.Scan(ctx, f.dir)
@@ -106,7 +105,7 @@ func (s *server) applyFixes(ctx context.Context, f *folder, buffers view, offere
 	chosen := plan(onDisk)
 	if len(chosen) == 0 {
 		// The fixes may rest on another file's unsaved text.
-		return cmp.Or(s.unsaved(buffers, s.openFiles(f)), error(errOutdatedAction))
+		return cmp.Or(s.unsaved(f, s.openFiles(f)), error(errOutdatedAction))
 	}
 	pending, err := verify.Prepare(ctx, snapshot, chosen)
 	if err != nil {
@@ -114,7 +113,7 @@ func (s *server) applyFixes(ctx context.Context, f *folder, buffers view, offere
 	}
 	if consent, approved := s.approve(ctx, onDisk, pending); approved {
 		s.inWorker(runTitle(pending), func(ctx context.Context, shown *progress) (func(), error) {
-			return s.execute(ctx, f, onDisk, pending, consent, shown)
+			return s.execute(ctx, f, pending, consent, shown)
 		})
 	}
 	return nil
@@ -167,19 +166,15 @@ func runTitle(pending *verify.Pending) string {
 	return fmt.Sprintf("Apply %d safe fixes", len(pending.Fixes))
 }
 
-func (s *server) execute(ctx context.Context, f *folder, v view, pending *verify.Pending, consent verify.Consent, shown *progress) (func(), error) {
+func (s *server) execute(ctx context.Context, f *folder, pending *verify.Pending, consent verify.Consent, shown *progress) (func(), error) {
 	// The user may have typed while the prompt was open.
-	if err := s.unsaved(v, pending.Files); err != nil {
+	if err := s.unsaved(f, pending.Files); err != nil {
 		return nil, err
 	}
 	writes := s.followWrites(f, pending.Files)
 	run, err := pending.Execute(ctx, consent, func(event verify.Event) {
 		writes.wrote(event.Written)
-		message := event.Message
-		if event.Level != 0 && !strings.HasPrefix(message, event.Level.String()) {
-			message = event.Level.String() + ": " + message
-		}
-		shown.step(message)
+		shown.event(event)
 	})
-	return func() { s.closeRun(f, v, run) }, err
+	return func() { s.closeRun(f, run) }, err
 }

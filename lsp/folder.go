@@ -72,6 +72,17 @@ func (f *folder) name(abs string) (string, bool) { return f.workspace.Files().Re
 
 func (f *folder) root() string { return f.workspace.Files().Root() }
 
+func (f *folder) abs(name string) string { return f.workspace.Files().Abs(name) }
+
+// display turns a path of the repository into one relative to the folder.
+func (f *folder) display(name string) string {
+	rel, err := filepath.Rel(f.dir, f.abs(name))
+	if err != nil {
+		return name
+	}
+	return filepath.ToSlash(rel)
+}
+
 func (f *folder) showDocument(abs string, doc document) {
 	if doc.stale {
 		f.bufferChanged(abs, source.CloseBuffer, "")

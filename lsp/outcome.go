@@ -18,14 +18,16 @@ const (
 	choiceShowEvidence = "Show evidence"
 )
 
+const maxCauseRunes = 300
+
 // closeRun gives the outcome, and offers undo if anything was left on disk.
-func (s *server) closeRun(f *folder, v view, run *verify.Run) {
+func (s *server) closeRun(f *folder, run *verify.Run) {
 	f.settle(s.ctx)
 	kind := protocol.MessageTypeWarning
 	if run.Count(verify.Verified) == len(run.Results) {
 		kind = protocol.MessageTypeInfo
 	}
-	message := sentences(v.describeOutcome(run), s.reloadAdvice(v, run.Files()))
+	message := sentences(f.describeOutcome(run), s.reloadAdvice(f, run.Files()))
 	if !run.CanRollBack() {
 		s.tell(kind, message)
 		return
@@ -43,8 +45,7 @@ func (s *server) closeRun(f *folder, v view, run *verify.Run) {
 }
 
 // describeOutcome explains the one fix of a run or, of several, the first that is not verified.
-func (v view) describeOutcome(run *verify.Run) string {
-	const maxCauseRunes = 300
+func (f *folder) describeOutcome(run *verify.Run) string {
 	var parts []string
 	explained := run.Results[0]
 	if len(run.Results) > 1 {
@@ -54,7 +55,7 @@ func (v view) describeOutcome(run *verify.Run) string {
 	switch {
 	case explained == nil:
 	case explained.Outcome == verify.Verified:
-		parts = append(parts, fmt.Sprintf("%s: verified (%s passed).", explained.Title, levelsPassed(explained)))
+		parts = append(parts, fmt.Sprintf("%s: verified (%s passed).", explained.Title, levelsPassed(explained.Checks)))
 	default:
 		parts = append(parts, fmt.Sprintf("%s: %s (%s).", explained.Title, explained.Outcome, explained.Reason),
 			sentence(shorten(explained.Message, maxCauseRunes)), cmp.Or(editorAdvice[explained.Reason], explained.Remediation))
@@ -66,14 +67,14 @@ func (v view) describeOutcome(run *verify.Run) string {
 		parts = append(parts, "The files of an earlier fix, which was interrupted, were restored first.")
 	}
 	if len(run.Changed) > 0 {
-		parts = append(parts, fmt.Sprintf("The commands also changed %s.", someOf(run.Changed, 3, v.Display)))
+		parts = append(parts, fmt.Sprintf("The commands also changed %s.", someOf(run.Changed, 3, f.display)))
 	}
 	return sentences(parts...)
 }
 
-func levelsPassed(result *verify.Result) string {
+func levelsPassed(checks []verify.Check) string {
 	var levels []string
-	for _, check := range result.Checks {
+	for _, check := range checks {
 		if check.Result == verify.Pass {
 			levels = append(levels, check.Level)
 		}

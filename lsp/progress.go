@@ -3,8 +3,11 @@ package lsp
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"go.lsp.dev/protocol"
+
+	"geo-lsp/verify"
 )
 
 // progress shows the steps of one job.
@@ -30,7 +33,11 @@ func (s *server) withProgress(ctx context.Context, title string, job func(contex
 	job(jobCtx, p)
 }
 
-func (p *progress) step(message string) {
+func (p *progress) event(event verify.Event) {
+	message := event.Message
+	if event.Level != 0 && !strings.HasPrefix(message, event.Level.String()) {
+		message = event.Level.String() + ": " + message
+	}
 	if p.token == "" {
 		p.s.logToClient(protocol.MessageTypeInfo, p.title+": "+message)
 		return

@@ -55,7 +55,7 @@ func (s *server) approve(ctx context.Context, v view, pending *verify.Pending) (
 
 func (v view) approvalPrompt(pending *verify.Pending) (question string, choices []string) {
 	choices = []string{choiceApplyAndRun, choiceWithoutCommands, choiceShowDiff}
-	commands := v.describeCommands(pending)
+	commands := describeCommands(pending, v.Display)
 	switch {
 	case commands == "":
 		choices = []string{choiceApply, choiceShowDiff}
@@ -136,13 +136,13 @@ func (v view) describeGuards(pending *verify.Pending) string {
 	return sentences(dirty, branch)
 }
 
-func (v view) describeCommands(pending *verify.Pending) string {
+func describeCommands(pending *verify.Pending, display func(string) string) string {
 	var steps []string
 	for _, command := range pending.Commands {
-		steps = append(steps, "run "+v.describeCommand(command))
+		steps = append(steps, "run "+describeCommand(command, display))
 	}
 	for _, command := range pending.Servers {
-		steps = append(steps, "start "+v.describeCommand(command))
+		steps = append(steps, "start "+describeCommand(command, display))
 	}
 	if len(steps) == 0 {
 		return ""
@@ -151,13 +151,13 @@ func (v view) describeCommands(pending *verify.Pending) string {
 }
 
 // describeCommand shows the exact argv, spelling out any character that a message would hide or act on.
-func (v view) describeCommand(command verify.Command) string {
+func describeCommand(command verify.Command, display func(string) string) string {
 	shown := "`" + command.String() + "`"
 	hidden := func(r rune) bool { return !unicode.IsPrint(r) || r == '`' }
 	if joined := strings.Join(command.Argv, " "); strings.ContainsFunc(joined, hidden) || strings.Contains(joined, "](") {
 		shown = strings.ReplaceAll(fmt.Sprintf("%q", command.Argv), "](", `]\x28`)
 	}
-	if dir := v.Display(command.Dir); dir != "." && dir != "" {
+	if dir := display(command.Dir); dir != "." && dir != "" {
 		shown += " in " + dir
 	}
 	return shown

@@ -15,37 +15,31 @@ import (
 )
 
 // findRun looks for a run in the folders that the arguments name.
-func (s *server) findRun(ctx context.Context, args *arguments) (*folder, view, *verify.Run, error) {
+func (s *server) findRun(args *arguments) (*folder, *verify.Run, error) {
 	folders, err := s.foldersFor(args.URI)
 	if err != nil {
-		return nil, view{}, nil, err
+		return nil, nil, err
 	}
 	for _, f := range folders {
 		run, err := verify.LoadRun(f.root(), args.RunID)
-		if err != nil && reason.Of(err).Code == reason.UnknownRun {
-			continue
+		if err == nil || reason.Of(err).Code != reason.UnknownRun {
+			return f, run, err
 		}
-		if err != nil {
-			return nil, view{}, nil, err
-		}
-		snapshot, err := f.snapshot(ctx)
-		return f, s.view(snapshot), run, err
 	}
-	return nil, view{}, nil, reason.Errorf(reason.UnknownRun, "There is no run %q in this workspace", args.RunID)
+	return nil, nil, reason.Errorf(reason.UnknownRun, "There is no run %q in this workspace", args.RunID)
 }
 
-func (s *server) rollback(ctx context.Context, args *arguments) error {
-	f, v, run, err := s.findRun(ctx, args)
+func (s *server) rollback(_ context.Context, args *arguments) error {
+	f, run, err := s.findRun(args)
 	if err != nil {
 		return err
 	}
 	s.inWorker("Undo run "+run.ID, func(context.Context, *progress) (func(), error) {
-		if err := s.unsaved(v, run.Files()); err != nil {
-			refusal := *reason.Of(err)
+		if unsaved := s.unsavedAmong(f, run.Files()); len(unsaved) > 0 {
+			refusal := reason.Errorf(reason.UnsavedChanges, "Nothing was undone: there are unsaved changes in %s", someOf(unsaved, 3, f.display))
 			// Saved, they would make it an edited file, which is never rolled back.
-			refusal.Message = "Nothing was undone: there are unsaved changes in " + someOf(s.unsavedAmong(v, run.Files()), 3, v.Display)
 			refusal.Advice = "Discard them first, or undo the fix by hand."
-			return nil, &refusal
+			return nil, refusal
 		}
 		writes := s.followWrites(f, run.Files())
 		if _, err := verify.Rollback(f.root(), run.ID); err != nil {
@@ -54,8 +48,8 @@ func (s *server) rollback(ctx context.Context, args *arguments) error {
 		writes.wrote(run.Files())
 		return func() {
 			f.settle(s.ctx)
-			restored := fmt.Sprintf("Undone: restored %s.", someOf(run.Files(), 3, v.Display))
-			s.tell(protocol.MessageTypeInfo, sentences(restored, s.reloadAdvice(v, run.Files())))
+			restored := fmt.Sprintf("Undone: restored %s.", someOf(run.Files(), 3, f.display))
+			s.tell(protocol.MessageTypeInfo, sentences(restored, s.reloadAdvice(f, run.Files())))
 		}, nil
 	})
 	return nil
@@ -113,8 +107,8 @@ type evidenceResult struct {
 	Markdown string `json:"markdown"`
 }
 
-func (s *server) evidence(ctx context.Context, args *arguments) (*evidenceResult, error) {
-	_, _, run, err := s.findRun(ctx, args)
+func (s *server) evidence(_ context.Context, args *arguments) (*evidenceResult, error) {
+	_, run, err := s.findRun(args)
 	if err != nil {
 		return nil, err
 	}

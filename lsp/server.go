@@ -73,11 +73,14 @@ type server struct {
 	mu        sync.Mutex // guards what follows, and is never held while talking to the client
 	documents map[string]document
 	folders   []*folder
+	// suggested holds, by contract, the suggestions that wait to be saved.
+	suggested map[string]*suggestion
 	scratch   string
 }
 
 func newServer(options Options) *server {
-	s := &server{Options: options, methods: methods(), exitCode: make(chan int, 1), worker: verify.NewWorker(), documents: map[string]document{}}
+	s := &server{Options: options, methods: methods(), exitCode: make(chan int, 1), worker: verify.NewWorker()}
+	s.documents, s.suggested = map[string]document{}, map[string]*suggestion{}
 	s.diagnostics = publisher{s: s, files: map[uri.URI][]contribution{}, findings: map[protocol.DiagnosticSeverity]int{}}
 	s.status.s = s
 	s.viewsTimer = time.AfterFunc(time.Hour, s.refreshViews)

@@ -24,42 +24,42 @@ func diskText(root, name string) string {
 }
 
 // unsavedAmong compares buffers with the disk, since LSP has no flag for unsaved changes.
-func (s *server) unsavedAmong(v view, names []string) []string {
+func (s *server) unsavedAmong(f *folder, names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		doc, open := s.document(v.Files.Abs(name))
-		return !open || doc.stale || sameText(doc.text, diskText(v.Files.Root(), name))
+		doc, open := s.document(f.abs(name))
+		return !open || doc.stale || sameText(doc.text, diskText(f.root(), name))
 	})
 }
 
 // unsaved returns the refusal to write over, or rely on, buffers that differ from the disk.
-func (s *server) unsaved(v view, names []string) error {
-	names = s.unsavedAmong(v, names)
+func (s *server) unsaved(f *folder, names []string) error {
+	names = s.unsavedAmong(f, names)
 	for _, name := range names {
 		// Its buffer can never equal the disk, and a save in VS Code would corrupt it.
-		if !utf8.ValidString(diskText(v.Files.Root(), name)) {
-			return reason.Errorf(reason.FileNotUTF8, "%s is not UTF-8, so nothing was written", v.Display(name))
+		if !utf8.ValidString(diskText(f.root(), name)) {
+			return reason.Errorf(reason.FileNotUTF8, "%s is not UTF-8, so nothing was written", f.display(name))
 		}
 	}
 	if len(names) == 0 {
 		return nil
 	}
-	return reason.Errorf(reason.UnsavedChanges, "There are unsaved changes in %s: save first", someOf(names, 3, v.Display))
+	return reason.Errorf(reason.UnsavedChanges, "There are unsaved changes in %s: save first", someOf(names, 3, f.display))
 }
 
 // requireSaved is unsaved, after letting a client that has opted in offer to save.
-func (s *server) requireSaved(ctx context.Context, v view, names []string) error {
-	err := s.unsaved(v, names)
+func (s *server) requireSaved(ctx context.Context, f *folder, names []string) error {
+	err := s.unsaved(f, names)
 	if err == nil || reason.Of(err).Code != reason.UnsavedChanges || !s.client.saveFiles {
 		return err
 	}
 	params := &filesParams{}
-	for _, name := range s.unsavedAmong(v, names) {
-		params.URIs = append(params.URIs, v.uri(name))
+	for _, name := range s.unsavedAmong(f, names) {
+		params.URIs = append(params.URIs, uri.File(f.abs(name)))
 	}
 	if s.call(ctx, methodSaveFiles, params, nil) != nil {
 		return err
 	}
-	return s.unsaved(v, names)
+	return s.unsaved(f, names)
 }
 
 func (s *server) openFiles(f *folder) (names []string) {
@@ -93,7 +93,7 @@ func (s *server) followWrites(f *folder, names []string) *writeFollower {
 func (w *writeFollower) wrote(names []string) {
 	s, written := w.f.s, &filesParams{}
 	for _, name := range names {
-		abs, now := w.f.workspace.Files().Abs(name), diskText(w.f.root(), name)
+		abs, now := w.f.abs(name), diskText(w.f.root(), name)
 		s.diskChanged(abs)
 		s.mu.Lock()
 		if doc, open := s.documents[abs]; open {
@@ -111,13 +111,13 @@ func (w *writeFollower) wrote(names []string) {
 }
 
 // reloadAdvice is for an editor that has not reloaded by itself and cannot be told to.
-func (s *server) reloadAdvice(v view, names []string) string {
+func (s *server) reloadAdvice(f *folder, names []string) string {
 	stale := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		doc, _ := s.document(v.Files.Abs(name))
+		doc, _ := s.document(f.abs(name))
 		return !doc.stale
 	})
 	if len(stale) == 0 || s.client.filesWritten {
 		return ""
 	}
-	return "Reload " + someOf(stale, 3, v.Display) + " to see the change."
+	return "Reload " + someOf(stale, 3, f.display) + " to see the change."
 }
