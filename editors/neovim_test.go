@@ -73,6 +73,6 @@ func commitWorkingTree(t *testing.T) string {
 	}
 	git("init", "--quiet")
 	git("add", "--all")
-	git("commit", "--quiet", "--message", "The working tree")
+	git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message", "The working tree")
 	return repository
 }

@@ -123,9 +123,11 @@ const cases: Record<string, (window: Workbench) => Promise<void>> = {
     await window.find(".statusbar-item", /GEO \d/).waitFor();
   },
 
-  async "leaves no process behind when it quits during a verification"(window) {
+  async "shows all safe fixes in one diff, and leaves no process behind when it quits during their verification"(window) {
     rmSync(gate);
     await window.command("GEO: Fix All Safe");
+    await window.answer("../gate", "Show diff");
+    await window.find(".multiDiffEntry", "layout.tsx").first().waitFor();
     await window.answer("../gate", "Apply and run");
     await until("the verify command", () => verifyCommands().length > 0);
     await code.quit();

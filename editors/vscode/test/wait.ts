@@ -14,8 +14,12 @@ export async function until(what: string, done: () => boolean): Promise<void> {
   }
 }
 
+export interface Timeout {
+  timeout: number;
+}
+
 /** Repeats a gesture that VS Code drops when it comes too early, or when something else takes the focus. */
-export async function retry(gesture: (options: { timeout: number }) => Promise<void>): Promise<void> {
+export async function retry(gesture: (options: Timeout) => Promise<void>): Promise<void> {
   const deadline = Date.now() + patienceMs;
   for (let timeout = 4000; ; timeout *= 1.5) {
     try {

@@ -1,24 +1,26 @@
 import type { Locator, Page } from "playwright-core";
 
-import { retry } from "./wait";
+import { retry, type Timeout } from "./wait";
 
 /** What a user does in a VS Code window. */
 export class Workbench {
   constructor(readonly page: Page) {}
 
   async command(title: string): Promise<void> {
-    await this.quickOpen(`>${title}`, title);
+    await retry((options) => this.quickOpen(`>${title}`, title, options));
   }
 
   async open(file: string, line = 1, column = 1): Promise<void> {
     const name = file.replace(/.*\//, "");
-    await this.quickOpen(`${file}:${line}:${column}`, name);
-    await this.page.locator(`.monaco-editor.focused[data-uri$="${file}"]`).waitFor();
+    await retry(async (options) => {
+      await this.quickOpen(`${file}:${line}:${column}`, name, options);
+      await this.page.locator(`.monaco-editor.focused[data-uri$="${file}"]`).waitFor(options);
+    });
   }
 
   /** Picks from a list that is already open. */
-  async pick(text: string, options?: { timeout: number }): Promise<void> {
-    await this.find(".quick-input-list .monaco-list-row", text).first().click(options);
+  async pick(text: string): Promise<void> {
+    await this.find(".quick-input-list .monaco-list-row", text).first().click();
   }
 
   /** Shows the hover at the cursor, and waits for it to hold the text. */
@@ -37,11 +39,7 @@ export class Workbench {
     await retry(async (options) => {
       await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("Control+.");
-      const row = this.find(".action-widget .monaco-list-row", title).first();
-      await row.waitFor(options);
-      // The menu ignores clicks until the mouse has moved over it.
-      await row.hover({ ...options, force: true });
-      await row.click(options);
+      await this.choose(this.find(".action-widget .monaco-list-row", title).first(), options);
     });
   }
 
@@ -71,11 +69,16 @@ export class Workbench {
     return this.page.locator(selector, { hasText }).filter({ visible: true });
   }
 
-  private async quickOpen(query: string, row: string): Promise<void> {
-    await retry(async (options) => {
-      await this.page.keyboard.press("F1");
-      await this.page.locator(".quick-input-box input").fill(query, options);
-      await this.pick(row, options);
-    });
+  private async quickOpen(query: string, row: string, options: Timeout): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(query, options);
+    await this.choose(this.find(".quick-input-list .monaco-list-row", row).first(), options);
+  }
+
+  /** The click gets longer than the wait: one that timed out yet arrived would be made twice. */
+  private async choose(row: Locator, options: Timeout): Promise<void> {
+    // A menu ignores clicks until the mouse has moved over it.
+    await row.hover({ ...options, force: true });
+    await row.click({ timeout: options.timeout * 5 });
   }
 }
