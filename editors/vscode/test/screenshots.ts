@@ -17,9 +17,7 @@ async function photographVSCode(window: Workbench): Promise<void> {
 
   await window.open("app/pricing/page.tsx", 8, 22);
   await window.find(".codelens-decoration", "Pricing").waitFor();
-  await window.find(".statusbar-item", /Analyzing|Initializing/).waitFor({ state: "hidden" });
   await window.hover("exact");
-  await window.find(".activitybar .progress-badge").waitFor({ state: "hidden" });
   await shoot("hover");
 
   await window.quickFix("(guarded)");
