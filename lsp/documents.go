@@ -63,7 +63,10 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) {
 func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) {
 	if abs, ok := pathOf(params.TextDocument.URI); ok {
 		s.diskChanged(abs)
-		s.verifySavedSuggestions(abs)
+		s.dropAbandonedSuggestions(abs)
+		for _, waiting := range s.suggestionsIn(abs) {
+			s.verifyIfSaved(waiting)
+		}
 	}
 }
 
@@ -78,7 +81,7 @@ func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
 		f.bufferChanged(abs, source.CloseBuffer, "")
 	}
 	s.mu.Unlock()
-	s.verifySavedSuggestions(abs)
+	s.dropAbandonedSuggestions(abs)
 	s.dropIdleLooseFolders()
 }
 

@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -41,10 +40,11 @@ func (s *server) suggest(ctx context.Context, args *arguments) error {
 	if err := s.editBuffers(ctx, v, fix); err != nil {
 		return err
 	}
-	s.awaitSave(&suggestion{fix, v.folder, issued.ID})
+	waiting := &suggestion{fix, v.folder, issued.ID}
+	s.awaitSave(waiting)
 	s.tell(protocol.MessageTypeInfo, "Review the edit, then save it to have it verified.")
 	// An editor may save an edit of several files by itself.
-	s.verifySavedSuggestions("")
+	s.verifyIfSaved(waiting)
 	return nil
 }
 
@@ -83,22 +83,30 @@ func (s *server) takeSuggestion(waiting *suggestion) bool {
 	return true
 }
 
-// verifySavedSuggestions follows the saving or closing of a file. A suggestion is verified
-// when all of it is on disk, and forgotten when that file is left as it was.
-func (s *server) verifySavedSuggestions(abs string) {
+// suggestionsIn returns the waiting suggestions that edit a file.
+func (s *server) suggestionsIn(abs string) (found []*suggestion) {
 	s.mu.Lock()
-	all := slices.Collect(maps.Values(s.suggested))
-	s.mu.Unlock()
-	for _, waiting := range all {
-		name, _ := waiting.folder.name(abs)
-		unchanged := waiting.unchangedFiles()
-		switch {
-		case abs != "" && !slices.Contains(waiting.Files(), name):
-		case slices.Contains(unchanged, name):
-			s.takeSuggestion(waiting)
-		case len(unchanged) == 0 && len(s.unsavedAmong(waiting.folder, waiting.Files())) == 0 && s.takeSuggestion(waiting):
-			s.verifyContract(waiting, verify.Consent{})
+	defer s.mu.Unlock()
+	for _, waiting := range s.suggested {
+		if name, ok := waiting.folder.name(abs); ok && slices.Contains(waiting.Files(), name) {
+			found = append(found, waiting)
 		}
+	}
+	return found
+}
+
+// dropAbandonedSuggestions follows the saving or closing of a file, and forgets the suggestions that left no mark on it.
+func (s *server) dropAbandonedSuggestions(abs string) {
+	for _, waiting := range s.suggestionsIn(abs) {
+		if name, _ := waiting.folder.name(abs); slices.Contains(waiting.unchangedFiles(), name) {
+			s.takeSuggestion(waiting)
+		}
+	}
+}
+
+func (s *server) verifyIfSaved(waiting *suggestion) {
+	if len(waiting.unchangedFiles()) == 0 && len(s.unsavedAmong(waiting.folder, waiting.Files())) == 0 && s.takeSuggestion(waiting) {
+		s.verifyContract(waiting, verify.Consent{})
 	}
 }
 
