@@ -26,6 +26,7 @@ type Index struct {
 
 	mu    sync.Mutex // guards nodes, forgotten and every node's edges
 	nodes map[nodeKey]*node
+	graph
 	// forgotten lists, for each watched query, the keys dropped since it was last asked.
 	forgotten map[*kind][]string
 	// suspects are dropped nodes whose readers stay until Settle has compared their values.
@@ -50,6 +51,7 @@ type nodeKey struct {
 
 type node struct {
 	nodeKey
+	id   uint32
 	once sync.Once
 	// value is a *crash if the computation panicked.
 	value          any
@@ -58,27 +60,6 @@ type node struct {
 
 // crash is kept like a value, so that every reader meets the panic and an edit clears it.
 type crash struct{ value any }
-
-// edge is one end of a dependency. It knows the place of the other end in that node's
-// list, so removing it takes constant time even from a node with thousands of readers.
-type edge struct {
-	node *node
-	at   int
-}
-
-func link(reader, read *node) {
-	reader.reads = append(reader.reads, edge{read, len(read.readers)})
-	read.readers = append(read.readers, edge{reader, len(reader.reads) - 1})
-}
-
-// unlink removes the reader's end from the list of the node that was read.
-func unlink(read edge) {
-	readers := read.node.readers
-	last := readers[len(readers)-1]
-	readers[read.at], last.node.reads[last.at].at = last, read.at
-	readers[len(readers)-1] = edge{}
-	read.node.readers = readers[:len(readers)-1]
-}
 
 var contentInput, presenceInput, listingInput = NewSignal(), NewSignal(), NewSignal()
 
@@ -137,7 +118,7 @@ func (x *Index) connect(reader *node, reads []nodeKey) {
 	}
 	reader.reads = slices.Grow(reader.reads, len(reads))
 	for _, key := range reads {
-		link(reader, x.node(key))
+		x.link(reader, x.node(key))
 	}
 }
 
@@ -146,6 +127,7 @@ func (x *Index) node(key nodeKey) *node {
 	if !ok {
 		n = &node{nodeKey: key}
 		x.nodes[key] = n
+		x.add(n)
 	}
 	return n
 }

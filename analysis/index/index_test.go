@@ -169,6 +169,9 @@ func TestAnyEditsEndAsAColdComputation(t *testing.T) {
 			if rapid.Bool().Draw(rt, "sweep") {
 				x.Sweep()
 			}
+			if numbered := len(x.byID) - len(x.unused); numbered != len(x.nodes) {
+				rt.Fatalf("%d nodes are kept, of which %d are in use", numbered, len(x.nodes))
+			}
 		}
 	})
 }

@@ -38,7 +38,7 @@ func (x *Index) MoveTo(tree *source.Tree) (reset bool) {
 // Reset forgets every result.
 func (x *Index) Reset() {
 	x.nodes, x.forgotten = map[nodeKey]*node{}, map[*kind][]string{}
-	x.suspects, x.unread, x.bulky = nil, nil, nil
+	x.graph, x.suspects, x.unread, x.bulky = graph{}, nil, nil, nil
 }
 
 // Touch forgets whatever depends on the given keys of a signal; call Settle next.
@@ -77,10 +77,13 @@ func (x *Index) Settle(ctx context.Context) error {
 		for i, old := range wave {
 			switch fresh := trials[i].fresh; {
 			case len(old.readers) == 0:
+				x.discard(old)
 			case x.nodes[old.nodeKey] != fresh:
 				x.suspects = append(x.suspects, old)
 			case trials[i].same:
-				x.revive(old, fresh)
+				// The old node comes back, so its readers, who may be thousands, are not visited.
+				x.merge(fresh, old)
+				x.nodes[old.nodeKey] = old
 			default:
 				x.dropReaders(old)
 			}
@@ -95,11 +98,12 @@ func (x *Index) hasReaders(n *node) bool {
 	return len(n.readers) > 0
 }
 
-// dropReaders forgets the readers of n, and theirs. Those with an equality test
+// dropReaders discards a removed node, and forgets its readers and theirs.
+// Those with an equality test
 // become suspects, with their own readers left in place.
 func (x *Index) dropReaders(n *node) {
 	for len(n.readers) > 0 {
-		reader := n.readers[len(n.readers)-1].node
+		reader := x.byID[n.readers[len(n.readers)-1].node]
 		x.remove(reader)
 		if reader.kind.watched {
 			x.forgotten[reader.kind] = append(x.forgotten[reader.kind], reader.key)
@@ -110,12 +114,12 @@ func (x *Index) dropReaders(n *node) {
 			x.dropReaders(reader)
 		}
 	}
+	x.discard(n)
 }
 
 func (x *Index) remove(n *node) {
 	for i := range n.reads {
-		read := n.reads[i].node
-		if unlink(n.reads[i]); len(read.readers) == 0 {
+		if read := x.unlink(n.reads[i]); len(read.readers) == 0 {
 			x.unread = append(x.unread, read)
 		}
 	}
@@ -124,20 +128,6 @@ func (x *Index) remove(n *node) {
 		n.value = nil // The list of bulky nodes would keep it.
 	}
 	delete(x.nodes, n.nodeKey)
-}
-
-// revive puts back a node whose value proved unchanged, with the dependencies of
-// its recomputation. Its readers, who may be thousands, are not visited.
-func (x *Index) revive(old, fresh *node) {
-	for _, read := range fresh.reads {
-		read.node.readers[read.at].node = old
-	}
-	for _, reader := range fresh.readers {
-		reader.node.reads[reader.at] = edge{old, len(old.readers)}
-		old.readers = append(old.readers, reader)
-	}
-	old.reads, fresh.reads, fresh.readers = fresh.reads, nil, nil
-	x.nodes[old.nodeKey] = old
 }
 
 // Sweep frees the results that nothing reads any more, such as those for each
@@ -149,6 +139,7 @@ func (x *Index) Sweep() {
 		x.unread = x.unread[:last]
 		if len(n.readers) == 0 && !n.kind.watched && x.nodes[n.nodeKey] == n {
 			x.remove(n)
+			x.discard(n)
 		}
 	}
 	x.unread = nil
