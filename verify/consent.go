@@ -30,6 +30,14 @@ func (c Command) equal(other Command) bool {
 	return c.Dir == other.Dir && slices.Equal(c.Argv, other.Argv)
 }
 
+// Configured returns the commands that a site names for V3, and the one for V4 if it has one.
+func Configured(site *analysis.Site) (commands, servers []Command) {
+	if command, ok := serveCommandOf(site); ok {
+		servers = []Command{command}
+	}
+	return verifyCommandsOf(site), servers
+}
+
 func verifyCommandsOf(site *analysis.Site) []Command {
 	var commands []Command
 	for _, argv := range site.Config.Fix.VerifyCommands {

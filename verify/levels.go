@@ -98,7 +98,7 @@ func (e *execution) observeSite(ctx context.Context, site *analysis.Site, group 
 	if !asked && !slices.ContainsFunc(group, func(it *item) bool { return it.fix.Needs == fixes.V4 }) {
 		return nil
 	}
-	if e.consent.URL == "" && sharesServer(e.first, site) {
+	if e.consent.URL == "" && SharesServer(e.first, site) {
 		for _, it := range group {
 			it.note(check(fixes.V4, NotRun, reason.ServeShared, "several sites share the serve command"))
 		}

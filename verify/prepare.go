@@ -58,7 +58,7 @@ func Prepare(ctx context.Context, snap *analysis.Snapshot, chosen []*fixes.Fix) 
 		for _, command := range verifyCommandsOf(site) {
 			p.Commands = appendNew(p.Commands, command)
 		}
-		if command, ok := serveCommandOf(site); ok && fix.Needs == fixes.V4 && !sharesServer(snap, site) {
+		if command, ok := serveCommandOf(site); ok && fix.Needs == fixes.V4 && !SharesServer(snap, site) {
 			p.Servers = appendNew(p.Servers, command)
 		}
 	}

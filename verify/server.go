@@ -76,8 +76,8 @@ func (r *Runner) launch(ctx context.Context, site *analysis.Site, command Comman
 	return s, nil
 }
 
-// sharesServer reports whether a site inherits its serve command along with other sites, so that it is unknown which one is served.
-func sharesServer(snap *analysis.Snapshot, site *analysis.Site) bool {
+// SharesServer reports whether a site inherits its serve command along with other sites, so that it is unknown which one is served.
+func SharesServer(snap *analysis.Snapshot, site *analysis.Site) bool {
 	command, configured := serveCommandOf(site)
 	return configured && command.Dir != site.Facts.Root && slices.ContainsFunc(snap.Sites, func(other *analysis.Site) bool {
 		theirs, _ := serveCommandOf(other)

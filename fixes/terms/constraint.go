@@ -148,7 +148,7 @@ func (w *writer) noteLimits(routes []string) {
 		w.note("Source may not prove the result, because %s. A correct change is then applied_unverified until it is verified with --serve.", evidence.Doubts[0].Text)
 	}
 	if slices.ContainsFunc(routes, func(route string) bool { return w.site.Page(route).Dynamic }) {
-		w.note("A route that takes parameters has no one URL to request, so at best the outcome is applied_unverified.")
+		w.note("A route that takes parameters has no one URL to request, so what source does not prove for it stays applied_unverified.")
 	}
 	if w.finding.Check.Class == rules.Editorial {
 		w.note("This changes what visitors read, so a person should approve the words.")

@@ -187,6 +187,23 @@ func TestOneOfTwoFaultsOnAPageCanBeResolved(t *testing.T) {
 	expect(t, judge(t, dir, image.ID, verify.Consent{}), verify.NeedsHuman, reason.ForbiddenChange)
 }
 
+func TestWhatCanNoLongerBeReadIsNotVerified(t *testing.T) {
+	const site = app + `-- app/links/page.tsx --
+export default function Page() { return <p><a href="/a">A</a> <a href="/b">B</a></p>; }
+-- app/sitemap.ts --
+export default () => [{ url: "https://example.com/a" }, { url: "https://example.com/b" }, { url: "https://example.com/" }];
+`
+	for check, change := range map[string][]string{
+		"link-broken":      {"app/links/page.tsx", `"/a"`, "{process.env.A}"},
+		"sitemap-dead-url": {"app/sitemap.ts", `"https://example.com/a"`, "process.env.A"},
+	} {
+		dir := testsite.Write(t, site)
+		id := issue(t, dir, findingOn(t, dir, check, change[0])).ID
+		edit(t, dir, change...)
+		expect(t, judge(t, dir, id, verify.Consent{}), verify.AppliedUnverified, "")
+	}
+}
+
 // A remote script could rewrite the page, so only a server can settle this contract.
 func TestAServerSettlesWhatSourceCannot(t *testing.T) {
 	for name, c := range map[string]struct {

@@ -60,6 +60,19 @@ func factsOf(site *analysis.Site, o *terms.Obligations) siteFacts {
 	return all
 }
 
+// unreadLinks lets a link that was made unknown be told from one that was removed, since neither is left to fail.
+func unreadLinks(snap *analysis.Snapshot, site *analysis.Site, o *terms.Obligations) (count int) {
+	if o.Check != "link-broken" || site.Facts.Next == nil {
+		return 0
+	}
+	for _, name := range o.Allowed {
+		if file := snap.Files.Read(name); file != nil {
+			count += strings.Count(file.Text, "href={")
+		}
+	}
+	return count
+}
+
 // listedRoutes holds the route key of each sitemap entry, whatever its host.
 func listedRoutes(site *analysis.Site) map[string]bool {
 	listed := map[string]bool{}

@@ -8,6 +8,7 @@ import (
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/source"
 	"geo-lsp/fixes"
+	"geo-lsp/fixes/terms"
 	"geo-lsp/verify"
 )
 
@@ -76,6 +77,13 @@ func (j *judging) guardFacts() *reason.Error {
 		if now[route] == nil {
 			return reason.Errorf(reason.ForbiddenChange, "the page %s is gone", route)
 		}
+	}
+	// A link or an entry that can no longer be read does not fail, though it may be as wrong as before.
+	if unreadLinks(j.snap, j.site, r.Obligations) > r.UnreadLinks {
+		j.unproven = "a link's target is now computed"
+	}
+	if r.Facts[""][terms.Sitemap] != "" && now[""][terms.Sitemap] == "" && slices.Contains(r.May, terms.Sitemap) {
+		j.unproven = "the sitemap's URLs are no longer all known"
 	}
 	for _, d := range r.Facts.differences(now) {
 		switch {

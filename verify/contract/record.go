@@ -34,6 +34,8 @@ type record struct {
 	Originals map[string][]byte `json:"originals"`
 	Facts     siteFacts         `json:"facts"`
 	Standing  verify.Standing   `json:"standing"`
+	// UnreadLinks counts the links within the boundary whose target is an expression.
+	UnreadLinks int `json:"unread_links"`
 	// Siblings lists the check's other findings, which may keep a shared subject failing.
 	Siblings []string `json:"siblings"`
 
@@ -53,6 +55,7 @@ func newRecord(snap *analysis.Snapshot, o *terms.Obligations) *record {
 		Version: recordVersion, Obligations: o, Originals: map[string][]byte{}, Generated: map[string]string{},
 		Files: hashFiles(snap, site, o.Allowed), Facts: factsOf(site, o), Standing: verify.StandingOf(site),
 	}
+	r.UnreadLinks = unreadLinks(snap, site, o)
 	for name := range r.Files {
 		if o.Allows(name) {
 			r.Originals[name] = []byte(snap.Files.Read(name).Text)

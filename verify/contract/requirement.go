@@ -7,6 +7,7 @@ import (
 	"geo-lsp/analysis"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/rules"
+	"geo-lsp/fixes/terms"
 )
 
 // assessment is how a site, predicted or observed, meets a contract's subjects.
@@ -22,7 +23,7 @@ func (r *record) assess(site *analysis.Site) (a assessment) {
 	for _, subject := range r.MustPass {
 		judgement, applies := verdicts[subject]
 		// For an entry that was removed, it is the sitemap that must pass.
-		if check := rules.Named(subject.Check); !applies && check != nil && check.OnPage == nil {
+		if check := rules.Named(subject.Check); !applies && check != nil && (check.OnPage == nil || slices.Contains(r.May, terms.Listing)) {
 			judgement = verdicts[analysis.Subject{Check: subject.Check}]
 		}
 		where := subject.Check + " on " + cmp.Or(subject.Route, "the site")

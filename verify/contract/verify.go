@@ -115,11 +115,12 @@ func (j *judging) judgeSource() (verify.Outcome, *reason.Error) {
 		}
 	}
 	outcome, why := j.judgeFacts()
-	if why != nil {
+	switch {
+	case why != nil:
 		j.note(fixes.V2, verify.Fail, why.Code, why.Message)
-	} else if j.unproven != "" {
+	case j.unproven != "":
 		j.note(fixes.V2, verify.NotRun, reason.Unproven, j.unproven)
-	} else {
+	default:
 		j.note(fixes.V2, verify.Pass, "", "a new scan passes "+j.record.Check+", and nothing has got worse")
 	}
 	return outcome, why
