@@ -109,6 +109,9 @@ func Write(snap *analysis.Snapshot, id string) (*Contract, *Obligations, error) 
 		}
 		w.constrain(w.plans.Suggestions, finding.Routes)
 	}
+	if needsServer := w.obligations.Needs == fixes.V4 || !finding.Evidence.Provenance.Proven(); needsServer && w.site.Config.Fix.Serve == nil {
+		w.note("Verifying this needs a server, and `fix.serve` is not declared. Before editing, have the owner declare it, and issue the contract again.")
+	}
 	w.contract.Routes = append([]string{}, w.obligations.Routes...)
 	w.contract.AllowedPaths = w.displayAll(w.obligations.Allowed)
 	return w.contract, w.obligations, nil

@@ -224,6 +224,9 @@ func TestAServerSettlesWhatSourceCannot(t *testing.T) {
 
 			unasked := judge(t, dir, id, verify.Consent{})
 			expect(t, unasked, verify.AppliedUnverified, reason.ServeNotAuthorised)
+			if !strings.HasPrefix(*unasked.Remediation, "Verify again") {
+				t.Errorf("the remediation is %q", *unasked.Remediation)
+			}
 			if len(unasked.Commands) != 0 || len(unasked.Unasked.Commands) != 1 || len(unasked.Unasked.Servers) != 1 {
 				t.Errorf("the configuration alone ran %v, and left %+v to ask", unasked.Commands, unasked.Unasked)
 			}

@@ -44,6 +44,17 @@ type Verdict struct {
 	Unasked *verify.Pending `json:"-"`
 }
 
+// advice replaces the remediations that speak of a run of fixes, which a contract does not have.
+var advice = map[reason.Code]string{
+	reason.Cancelled:           "Verify again.",
+	reason.DoesNotParse:        "Correct the syntax error that the message names, and verify again.",
+	reason.CheckNotPassed:      "Mend what the check judges instead of removing it, and verify again.",
+	reason.VerifyCommandFailed: "Read the command's output, correct the change, and verify again.",
+	reason.ServeNotAuthorised:  "Verify again with `--serve` or GEO_ALLOW_SERVE_COMMAND=1.",
+	reason.ServeNotConfigured: "Look at your own server with `geo-lsp check --url URL`. For a verdict, set the change aside, " +
+		"declare `fix.serve` (`geo-lsp init` suggests one) and issue the contract again: the configuration may not change under it.",
+}
+
 // judging is one verification.
 type judging struct {
 	Verdict
@@ -204,6 +215,6 @@ func (j *judging) conclude(outcome verify.Outcome, why *reason.Error, activity v
 	j.Outcome, j.Activity, j.AttemptsLeft = outcome, activity, max(terms.Attempts-r.Failures, 0)
 	j.Message = fmt.Sprintf("%s passes, and nothing has got worse", r.Check)
 	if why != nil {
-		j.Reason, j.Message, j.Remediation = &why.Code, why.Message, new(why.Remediation())
+		j.Reason, j.Message, j.Remediation = &why.Code, why.Message, new(cmp.Or(advice[why.Code], why.Remediation()))
 	}
 }
