@@ -117,12 +117,11 @@ func TestBulkyResultsAreLetGoButStillPassEditsOn(t *testing.T) {
 	}
 }
 
-// Each file holds a digit and the names of later files. Its value is a small
-// sum over them, so that edits often leave it equal and often change what it reads.
-func TestAnyEditsEndAsAColdComputation(t *testing.T) {
-	const files = "abcdefg"
+// summing gives each file, which holds digits and the names of later files, a small sum
+// over them, so that edits often leave a value equal and often change what it reads.
+func summing() (get func(v *View, name string) int) {
 	var plain, stopping Query[int]
-	get := func(v *View, name string) int {
+	get = func(v *View, name string) int {
 		if name[0]%3 == 0 {
 			return plain.Get(v, name)
 		}
@@ -139,6 +138,12 @@ func TestAnyEditsEndAsAColdComputation(t *testing.T) {
 		return total % 3
 	}
 	plain, stopping = NewQuery(sum), NewQuery(sum).StopAtEqual(same)
+	return get
+}
+
+func TestAnyEditsEndAsAColdComputation(t *testing.T) {
+	const files = "abcdefg"
+	get := summing()
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 

@@ -99,8 +99,7 @@ func (x *Index) hasReaders(n *node) bool {
 }
 
 // dropReaders discards a removed node, and forgets its readers and theirs.
-// Those with an equality test
-// become suspects, with their own readers left in place.
+// Those with an equality test become suspects, with their own readers left in place.
 func (x *Index) dropReaders(n *node) {
 	for len(n.readers) > 0 {
 		reader := x.byID[n.readers[len(n.readers)-1].node]
