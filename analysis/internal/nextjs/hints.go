@@ -42,6 +42,7 @@ func hintsOf(text string) hint {
 		hintIf(hintClient, text[:min(len(text), 200)], "use client") |
 		hintIf(hintHeadTag, text, `robots"`, "robots'", "React.createElement(", " createElement(") |
 		hintIf(hintInterruption, text, " redirect(", "\tredirect(", "Found()", ".protect(", "ToSignIn")
+	hints |= hintIf(hintRequest, text, "no-store")
 	if strings.Contains(text, "next/") {
 		hints |= hintIf(hintRequest, text, "next/headers", "connection(", "noStore(") | hintIf(hintBrowserOnly, text, "ssr:")
 	}

@@ -139,7 +139,7 @@ func (q *request) applyMiddleware() bool {
 	default:
 		return false
 	}
-	q.status.Known = known
+	q.status.Known, q.turnedAway = known, true
 	return true
 }
 

@@ -15,9 +15,12 @@ import (
 func (a *adapter) Page(v *index.View, target string) *facts.Page {
 	q := a.send(v, target)
 	var page *facts.Page
-	if q.responder == facts.Document {
+	switch {
+	case q.responder == facts.Document:
 		page = q.document()
-	} else {
+	case q.turnedAway:
+		page = q.pageBehindMiddleware()
+	default:
 		page = q.otherAnswer()
 	}
 	page.Path = target
@@ -36,6 +39,18 @@ func (q *request) document() *facts.Page {
 		return q.pagesRouterPage()
 	}
 	return q.appPage()
+}
+
+// pageBehindMiddleware gives middleware's answer with the tags of the page that it stands in front of,
+// which are the best reading for a request that it lets through.
+func (q *request) pageBehindMiddleware() *facts.Page {
+	through := *q
+	if !through.findAny() || through.responder != facts.Document {
+		return q.otherAnswer()
+	}
+	page := through.document()
+	page.Responder, page.Status, page.Location = q.responder, q.status, q.location
+	return page
 }
 
 // describeRoute names the route that answers, or the listed one that a rule keeps from answering.

@@ -83,6 +83,7 @@ func TestProvenance(t *testing.T) {
 		{"client metadata", page + "'use client';\nexport const metadata = { title: 'A' };", "title", "A | Site candidate build_broken"},
 		{"login check", page + "import { redirect } from 'next/navigation';\nimport { auth } from 'auth';\nexport default function P() { if (!auth()) redirect('/login'); }", "status", "? candidate conditional"},
 		{"NextAuth", "-- middleware.ts --\nexport { default } from 'next-auth/middleware';", "status", "307 candidate middleware"},
+		{"page behind a login redirect", "-- middleware.ts --\nexport { default } from 'next-auth/middleware';", "title", "A | Site candidate middleware"},
 		{"NextAuth 5", `-- middleware.ts --
 import NextAuth from 'next-auth';
 const { auth } = NextAuth({});
@@ -111,6 +112,15 @@ func TestPathsThatNextItselfMayServeAreNotCalledMissing(t *testing.T) {
 	for path, known := range map[string]bool{"/index": false, "/a.txt": false, "/500": false, "/opengraph-image.png": false, "/b": true} {
 		if status := site.Page(view, path).Status; status.Known != known {
 			t.Errorf("%s has the status %+v", path, status)
+		}
+	}
+}
+
+func TestMetadataIsStreamedOnlyOnAPerRequestPage(t *testing.T) {
+	for cache, want := range map[string]bool{"no-store": true, "force-cache": false} {
+		site, view := open(t, page+"export const generateMetadata = async () => (await fetch('/a', { cache: '"+cache+"' })).json();")
+		if streamed := site.Page(view, "/a").Composition.Streamed; (streamed != nil) != want {
+			t.Errorf("%s: streamed is %v", cache, streamed)
 		}
 	}
 }

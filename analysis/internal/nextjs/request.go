@@ -41,8 +41,10 @@ type request struct {
 	// doubts bear on the whole answer, and headerDoubts on any header.
 	doubts, headerDoubts []facts.Doubt
 	// diverted is set when something may answer where the folders have nothing.
-	diverted    bool
-	rewritten   bool
+	diverted  bool
+	rewritten bool
+	// turnedAway is set when middleware itself answers.
+	turnedAway  bool
 	guard       *facts.Doubt
 	intercepted *facts.Evidence
 	host        hosting.Effects
