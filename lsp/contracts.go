@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"geo-lsp/analysis/reason"
+	"geo-lsp/fixes/terms"
 	"geo-lsp/verify"
 	"geo-lsp/verify/contract"
 )
@@ -28,12 +29,26 @@ func (s *server) openContract(ctx context.Context, args *arguments) error {
 	if err := s.requireSaved(ctx, v.folder, append([]string{v.name}, v.siteAt(finding.Site).Config.Files...)); err != nil {
 		return err
 	}
-	issued, err := contract.Issue(ctx, v.folder.dir, finding.ID)
+	issued, err := s.issueContract(ctx, v.folder, finding.ID)
 	if err != nil {
 		return s.blameUnsaved(v, err)
 	}
 	verifyCommand := verify.Command{Argv: []string{"geo-lsp", "verify", issued.ID, v.folder.dir}}
 	return s.showText(ctx, issued.ID+".md", issued.Markdown(verifyCommand.String()))
+}
+
+// issueContract waits its turn in the worker, whose jobs hold the lock that issuing needs.
+func (s *server) issueContract(ctx context.Context, f *folder, id string) (issued *terms.Contract, err error) {
+	done := make(chan struct{})
+	s.worker.Go(ctx, func(ctx context.Context) {
+		defer close(done)
+		err = s.contain("issuing a contract", func() (err error) {
+			issued, err = contract.Issue(ctx, f.dir, id)
+			return err
+		})
+	})
+	<-done
+	return issued, err
 }
 
 // blameUnsaved explains a finding that the disk does not have by the buffers that it may rest on.

@@ -9,7 +9,6 @@ import (
 	"geo-lsp/analysis/reason"
 	"geo-lsp/fixes"
 	"geo-lsp/verify"
-	"geo-lsp/verify/contract"
 )
 
 // suggestion is a contextual change that waits in the editor's buffers, to be verified as a contract once it is saved.
@@ -33,7 +32,7 @@ func (s *server) suggest(ctx context.Context, args *arguments) error {
 	if err := s.requireSaved(ctx, v.folder, inputsOf(v.view, []*fixes.Fix{fix})); err != nil {
 		return err
 	}
-	issued, err := contract.Issue(ctx, v.folder.dir, fix.ID)
+	issued, err := s.issueContract(ctx, v.folder, fix.ID)
 	if err != nil {
 		return s.blameUnsaved(v, err)
 	}
