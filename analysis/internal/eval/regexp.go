@@ -48,6 +48,11 @@ func (in *Interpreter) matches(p pattern, text string, all bool) (found []*regex
 	return found, true
 }
 
+// Test evaluates pattern.test(text).
+func (in *Interpreter) Test(pattern Value, text string) Value {
+	return in.guarded(func() Value { return in.callMethod(pattern, "test", Arguments{str(text)}) })
+}
+
 func (in *Interpreter) regexpTest(receiver, argument Value) Value {
 	p := receiver.ref.(pattern)
 	// A global pattern remembers where it stopped.

@@ -165,7 +165,7 @@ func (q *request) appPage() *facts.Page {
 		downgradePage(page, doubt(reason.ParallelRoute, wholeFile(cmp.Or(items[i].file, q.route.file)), "the route is rendered with the slot %s", slot.name))
 	}
 	downgradePage(page, merged.doubts...)
-	if perRequest && !q.settings.behaves.Before(15, 2) && !q.settings.listsLimitedBots {
+	if perRequest && !q.settings.behaves.Before(15, 2) && !q.settings.limitsAICrawlers {
 		page.Composition.Streamed = merged.waits
 	}
 	return q.applyInterruptions(page, rendered, &merged.rendering, perRequest)

@@ -117,10 +117,14 @@ func TestPathsThatNextItselfMayServeAreNotCalledMissing(t *testing.T) {
 }
 
 func TestMetadataIsStreamedOnlyOnAPerRequestPage(t *testing.T) {
-	for cache, want := range map[string]bool{"no-store": true, "force-cache": false} {
-		site, view := open(t, page+"export const generateMetadata = async () => (await fetch('/a', { cache: '"+cache+"' })).json();")
-		if streamed := site.Page(view, "/a").Composition.Streamed; (streamed != nil) != want {
-			t.Errorf("%s: streamed is %v", cache, streamed)
+	for _, test := range []struct {
+		cache, limitedBots string
+		want               bool
+	}{{"no-store", "undefined", true}, {"force-cache", "undefined", false}, {"no-store", "/gptbot/i", false}, {"no-store", "/Slackbot/", true}} {
+		site, view := open(t, nextConfig+"module.exports = { htmlLimitedBots: "+test.limitedBots+" };\n"+
+			page+"export const generateMetadata = async () => (await fetch('/a', { cache: '"+test.cache+"' })).json();")
+		if streamed := site.Page(view, "/a").Composition.Streamed; (streamed != nil) != test.want {
+			t.Errorf("%+v: streamed is %v", test, streamed)
 		}
 	}
 }

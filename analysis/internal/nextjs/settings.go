@@ -2,6 +2,7 @@ package nextjs
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"geo-lsp/analysis/facts"
@@ -31,8 +32,8 @@ type settings struct {
 	trailingSlash, keepsSlashes bool
 	// streamsShell is set when a page's static shell may be sent before the rest has run.
 	streamsShell bool
-	// listsLimitedBots is set when the owner has chosen who gets metadata in the head.
-	listsLimitedBots bool
+	// limitsAICrawlers is set when htmlLimitedBots may give AI crawlers their metadata in the head.
+	limitsAICrawlers bool
 
 	headers, redirects, beforeFiles, afterFiles, fallback []rule
 	// doubts apply to every fact of the site.
@@ -62,6 +63,11 @@ func (a *adapter) readSettings(v *index.View, _ string) *settings {
 	config = config.Awaited()
 	s.readPlugins(config)
 	s.readOptions(config)
+	if limited := config.Get("htmlLimitedBots"); !isFalse(limited) {
+		s.limitsAICrawlers = slices.ContainsFunc([]string{"OAI-SearchBot", "GPTBot", "ClaudeBot", "PerplexityBot"}, func(agent string) bool {
+			return !isFalse(in.Test(limited, "Mozilla/5.0 (compatible; "+agent+"/1.0)"))
+		})
+	}
 	if !s.export { // With no server, nothing applies the rules.
 		s.readRules(in, config)
 	}
@@ -108,7 +114,6 @@ func (s *settings) readOptions(config eval.Value) {
 		return truthy
 	}
 	s.trailingSlash, s.keepsSlashes = flag(config, "trailingSlash"), flag(config, "skipTrailingSlashRedirect")
-	s.listsLimitedBots = !isFalse(config.Get("htmlLimitedBots"))
 	experimental := config.Get("experimental")
 	s.streamsShell = !isFalse(config.Get("cacheComponents")) || !isFalse(experimental.Get("cacheComponents")) || !isFalse(experimental.Get("ppr"))
 	if !isFalse(config.Get("i18n")) {
