@@ -9,6 +9,7 @@ package source
 import (
 	"sort"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -32,6 +33,25 @@ func (s Span) Contains(offset int) bool { return s.Start <= offset && offset <= 
 type Lines struct {
 	text   string
 	starts []int
+	// marks spares a minified file from being counted from its start for every position.
+	marks func() []mark
+}
+
+// mark says how many characters precede an offset.
+type mark struct{ offset, characters int }
+
+// markSpacing is the most bytes that are counted for one end of a column.
+const markSpacing = 1024
+
+func marksIn(text string) []mark {
+	marks, characters := []mark{{}}, 0
+	for offset := range text {
+		if offset >= len(marks)*markSpacing {
+			marks = append(marks, mark{offset, characters})
+		}
+		characters++
+	}
+	return marks
 }
 
 // NewLines indexes text. The first line starts after a byte order mark.
@@ -42,7 +62,7 @@ func NewLines(text string) *Lines {
 			starts = append(starts, i+1)
 		}
 	}
-	return &Lines{text, starts}
+	return &Lines{text, starts, sync.OnceValue(func() []mark { return marksIn(text) })}
 }
 
 // Count returns the number of lines; a final newline opens an empty last one.
@@ -64,5 +84,15 @@ func (l *Lines) Text(line int) string {
 func (l *Lines) Position(offset int) (line, column int) {
 	offset = min(max(offset, l.starts[0]), len(l.text))
 	line = sort.SearchInts(l.starts, offset+1)
-	return line, utf8.RuneCountInString(l.text[l.starts[line-1]:offset]) + 1
+	start := l.starts[line-1]
+	if offset-start > markSpacing {
+		return line, l.charactersBefore(offset) - l.charactersBefore(start) + 1
+	}
+	return line, utf8.RuneCountInString(l.text[start:offset]) + 1
+}
+
+func (l *Lines) charactersBefore(offset int) int {
+	marks := l.marks()
+	last := marks[sort.Search(len(marks), func(i int) bool { return marks[i].offset > offset })-1]
+	return last.characters + utf8.RuneCountInString(l.text[last.offset:offset])
 }
