@@ -9,11 +9,13 @@ import (
 	"geo-lsp/analysis/source"
 )
 
-// apacheReader takes every condition to hold, apart from <Files> and <FilesMatch>.
+// apacheReader evaluates no condition apart from <Files> and <FilesMatch>.
 type apacheReader struct {
 	rules []rule
 	// scope matches the paths that the open <Files> section covers.
 	scope matcher
+	// branches counts the open <If> and <Else> sections.
+	branches int
 }
 
 func readApache(file *source.File) []rule {
@@ -23,10 +25,15 @@ func readApache(file *source.File) []rule {
 			line = strings.TrimSuffix(line, ">")
 		}
 		words := arguments(line)
-		if name, args := strings.ToLower(words[0]), words[1:]; len(args) > 0 {
-			r.directive(name, args, span)
-		} else if strings.HasPrefix(name, "</files") {
+		switch name, args := strings.ToLower(words[0]), words[1:]; {
+		case name == "<if", name == "<elseif", name == "<else", name == "<ifdefine":
+			r.branches++
+		case name == "</if", name == "</elseif", name == "</else", name == "</ifdefine":
+			r.branches--
+		case strings.HasPrefix(name, "</files"):
 			r.scope = anyPath
+		case len(args) > 0:
+			r.directive(name, args, span)
 		}
 	}
 	return r.rules
@@ -56,22 +63,22 @@ func (r *apacheReader) directive(name string, args []string, span source.Span) {
 	case "header":
 		r.header(args, span)
 	case "forcetype":
-		r.rules = appendHeader(r.rules, span, "Content-Type", args[0], r.scope)
+		r.rules = append(r.rules, headerRules(span, "Content-Type", args[0], r.scope)...)
 	case "addtype":
-		r.rules = appendHeader(r.rules, span, "Content-Type", args[0], func(urlPath string) bool {
+		r.rules = append(r.rules, headerRules(span, "Content-Type", args[0], func(urlPath string) bool {
 			extension := strings.TrimPrefix(path.Ext(urlPath), ".")
 			return slices.Contains(args[1:], extension) || slices.Contains(args[1:], "."+extension)
-		})
+		})...)
 	}
 }
 
-// header reads "Header [always] set NAME VALUE".
+// header reads "Header [always] set NAME VALUE [CONDITION]".
 func (r *apacheReader) header(args []string, span source.Span) {
 	if strings.EqualFold(args[0], "always") || strings.EqualFold(args[0], "onsuccess") {
 		args = args[1:]
 	}
 	if len(args) >= 3 {
-		r.rules = appendHeader(r.rules, span, strings.TrimSuffix(args[1], ":"), args[2], r.scope)
+		r.rules = appendUnder(r.rules, r.branches > 0 || len(args) > 3, headerRules(span, strings.TrimSuffix(args[1], ":"), args[2], r.scope)...)
 	}
 }
 

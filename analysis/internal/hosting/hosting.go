@@ -1,6 +1,6 @@
 // Package hosting reads the configuration of Vercel, Netlify, Cloudflare Pages
 // and Apache for rules that could change what a path is served. Source does not
-// say which host is used, so a rule is only ever a doubt.
+// say which host is used, so a rule proves nothing: at most it gives the best reading.
 package hosting
 
 import (
@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"geo-lsp/analysis/directives"
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/index"
 	"geo-lsp/analysis/reason"
@@ -24,6 +25,10 @@ type Effects struct {
 	Targeted bool
 	// ContentType is the type that a rule sets. It is not Known if none does.
 	ContentType facts.Fact[string]
+	// Directives lists the X-Robots-Tag headers that rules add under no condition.
+	Directives []facts.Directive
+	// redirect is the first routing rule, if it redirects under no condition.
+	redirect *rule
 }
 
 // For gathers the rules that may match any of the paths, which are spellings of one URL.
@@ -56,6 +61,14 @@ func (e *Effects) add(r rule) {
 	doubt := []facts.Doubt{{Code: reason.HostRule, Text: r.text, Span: r.span}}
 	if r.changes&routing != 0 && e.Routing == nil {
 		e.Routing = doubt
+		if r.status >= 300 && r.status < 400 && !r.conditional {
+			e.redirect = &r
+		}
+	}
+	if r.changes&robotsHeader != 0 && !r.conditional {
+		evidence := facts.At(facts.Candidate, r.span, "X-Robots-Tag header")
+		evidence.Doubts = doubt
+		e.Directives = append(e.Directives, facts.Directive{Content: facts.Text(r.value), Header: true, Evidence: evidence})
 	}
 	if r.changes&robotsHeader != 0 && e.Robots == nil {
 		e.Robots = doubt
@@ -68,8 +81,19 @@ func (e *Effects) add(r rule) {
 	}
 }
 
-// ApplyToPage downgrades the facts that the rules could change.
+// ApplyToPage downgrades the facts that the rules could change. A header becomes the best
+// reading, and so does a redirect where no page is known: hosts differ on which of the two wins.
 func (e Effects) ApplyToPage(page *facts.Page) {
+	if r := e.redirect; r != nil && page.Responder == facts.Undetermined {
+		page.Responder, page.Location = facts.Redirect, r.location()
+		page.Status = facts.Known(r.status, facts.At(facts.Candidate, r.span, "the host's redirect"))
+	}
+	if page.Responder == facts.Document {
+		page.Directives.Value = append(slices.Clip(page.Directives.Value), e.Directives...)
+		if header := directives.Find(e.Directives, "", directives.Rule.Noindex); header != nil && !page.Noindex.Value {
+			page.Noindex = facts.Known(true, header.Evidence)
+		}
+	}
 	for _, evidence := range page.Evidence() {
 		evidence.Downgrade(facts.Candidate, e.Routing...)
 	}

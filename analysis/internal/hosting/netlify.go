@@ -1,10 +1,12 @@
 package hosting
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -13,12 +15,15 @@ import (
 	"geo-lsp/analysis/source"
 )
 
+const defaultRedirect = 301
+
 func readNetlify(file *source.File) ([]rule, error) {
 	var config struct {
 		Redirects []struct {
-			From   string
-			Status int
-			Force  bool
+			From, To          string
+			Status            int
+			Force             bool
+			Conditions, Query map[string]any
 		}
 		Headers []struct {
 			For    string
@@ -32,7 +37,9 @@ func readNetlify(file *source.File) ([]rule, error) {
 	var rules []rule
 	for _, redirect := range config.Redirects {
 		if redirect.Status != 404 || redirect.Force {
-			rules = append(rules, routingRule(locate(file, redirect.From), redirect.From, splatMatcher(redirect.From)))
+			conditional := namesHost(redirect.From) || len(redirect.Conditions)+len(redirect.Query) > 0
+			rules = appendUnder(rules, conditional,
+				redirectRule(locate(file, redirect.From), redirect.From, splatMatcher(redirect.From), cmp.Or(redirect.Status, defaultRedirect), redirect.To))
 		}
 	}
 	for _, function := range config.EdgeFunctions {
@@ -40,7 +47,8 @@ func readNetlify(file *source.File) ([]rule, error) {
 	}
 	for _, header := range config.Headers {
 		for _, name := range slices.Sorted(maps.Keys(header.Values)) {
-			rules = appendHeader(rules, locate(file, header.For), name, fmt.Sprint(header.Values[name]), splatMatcher(header.For))
+			rules = appendUnder(rules, namesHost(header.For),
+				headerRules(locate(file, header.For), name, fmt.Sprint(header.Values[name]), splatMatcher(header.For))...)
 		}
 	}
 	return rules, nil
@@ -50,21 +58,33 @@ func readNetlify(file *source.File) ([]rule, error) {
 func readRedirects(file *source.File) []rule {
 	var rules []rule
 	for line, span := range statements(file) {
-		if fields := strings.Fields(line); !slices.Contains(fields, "404") {
-			rules = append(rules, routingRule(span, fields[0], splatMatcher(fields[0])))
+		fields := strings.Fields(line)
+		if slices.Contains(fields, "404") {
+			continue
 		}
+		// Anything but "FROM TO [STATUS]" holds a query or a condition.
+		status, plain := defaultRedirect, len(fields) == 2
+		if len(fields) == 3 {
+			status, _ = strconv.Atoi(strings.TrimSuffix(fields[2], "!"))
+			plain = true
+		}
+		rules = appendUnder(rules, !plain || namesHost(fields[0]),
+			redirectRule(span, fields[0], splatMatcher(fields[0]), status, fields[min(1, len(fields)-1)]))
 	}
 	return rules
 }
 
+// namesHost reports whether a pattern is for one host, which is often that of previews.
+func namesHost(pattern string) bool { return strings.Contains(pattern, "://") }
+
 func readHeaders(file *source.File) []rule {
 	var rules []rule
-	matches := anyPath
+	matches, conditional := anyPath, true
 	for line, span := range statements(file) {
 		if line[0] == '/' || line[0] == '*' || strings.HasPrefix(line, "https://") || strings.HasPrefix(line, "http://") {
-			matches = splatMatcher(line)
+			matches, conditional = splatMatcher(line), namesHost(line)
 		} else if name, value, found := strings.Cut(line, ":"); found {
-			rules = appendHeader(rules, span, strings.TrimSpace(name), strings.TrimSpace(value), matches)
+			rules = appendUnder(rules, conditional, headerRules(span, strings.TrimSpace(name), strings.TrimSpace(value), matches)...)
 		}
 	}
 	return rules

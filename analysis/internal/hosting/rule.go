@@ -1,9 +1,11 @@
 package hosting
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 
+	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/internal/pathpattern"
 	"geo-lsp/analysis/source"
 )
@@ -23,11 +25,34 @@ type rule struct {
 	changes     change
 	contentType string
 	matches     matcher
+	// status is that of a redirect, and value its destination or a header's value.
+	status int
+	value  string
+	// conditional is set when more than the path decides whether the rule applies.
+	conditional bool
 	// relative is set when matches expects a path from the file's folder, with no leading slash.
 	relative bool
 	// text is the doubt's clause.
 	text string
 	span source.Span
+}
+
+// location gives a redirect's destination, which is unknown if it takes parts of the path.
+func (r rule) location() facts.Text {
+	_, afterScheme, _ := strings.Cut(r.value, "//")
+	if strings.ContainsAny(cmp.Or(afterScheme, r.value), ":$") {
+		return facts.Hole
+	}
+	return facts.Text(r.value)
+}
+
+// appendUnder adds rules, which may be under a condition.
+func appendUnder(rules []rule, conditional bool, more ...rule) []rule {
+	for _, r := range more {
+		r.conditional = conditional
+		rules = append(rules, r)
+	}
+	return rules
 }
 
 func anyPath(string) bool { return true }
@@ -47,9 +72,15 @@ func routingRule(span source.Span, pattern string, matches matcher) rule {
 	return rule{changes: routing, matches: matches, span: span, text: "the rule for " + pattern + " in " + span.File + " may redirect or rewrite this path"}
 }
 
-// appendHeader adds a rule if the header is one that matters to crawlers.
-func appendHeader(rules []rule, span source.Span, name, value string, matches matcher) []rule {
-	header := rule{matches: matches, span: span, text: span.File + " may add the header " + name + ": " + value}
+func redirectRule(span source.Span, pattern string, matches matcher, status int, destination string) rule {
+	redirect := routingRule(span, pattern, matches)
+	redirect.status, redirect.value = status, destination
+	return redirect
+}
+
+// headerRules gives a rule if the header is one that matters to crawlers.
+func headerRules(span source.Span, name, value string, matches matcher) []rule {
+	header := rule{matches: matches, span: span, value: value, text: span.File + " may add the header " + name + ": " + value}
 	switch value = strings.ToLower(value); strings.ToLower(name) {
 	case "x-robots-tag":
 		header.changes = robotsHeader
@@ -64,9 +95,9 @@ func appendHeader(rules []rule, span source.Span, name, value string, matches ma
 		header.contentType = strings.TrimSpace(mediaType)
 	}
 	if header.changes == 0 && header.contentType == "" {
-		return rules
+		return nil
 	}
-	return append(rules, header)
+	return []rule{header}
 }
 
 // locate finds a quoted value in a file whose decoder gives no positions.

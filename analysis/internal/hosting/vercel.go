@@ -13,12 +13,13 @@ import (
 )
 
 type vercelConfig struct {
-	CleanURLs           bool
-	TrailingSlash       *bool
-	BulkRedirectsPath   string
-	Redirects, Rewrites []struct{ Source string }
-	Headers             []struct {
-		Source  string
+	CleanURLs         bool
+	TrailingSlash     *bool
+	BulkRedirectsPath string
+	Redirects         []vercelRedirect
+	Rewrites          []vercelMatch
+	Headers           []struct {
+		vercelMatch
 		Headers []struct{ Key, Value string }
 	}
 	// Routes is the older form, whose sources are regular expressions.
@@ -29,19 +30,48 @@ type vercelConfig struct {
 	}
 }
 
+type vercelMatch struct {
+	Source       string
+	Has, Missing []any
+}
+
+// compile takes a source that it cannot read to be a condition.
+func (m vercelMatch) compile() (matches matcher, conditional bool) {
+	pattern, err := pathpattern.Compile(m.Source)
+	return matching(pattern, err), err != nil || len(m.Has)+len(m.Missing) > 0
+}
+
+type vercelRedirect struct {
+	vercelMatch
+	Destination string
+	Permanent   *bool
+	StatusCode  int
+}
+
+func (r vercelRedirect) status() int {
+	if r.Permanent != nil && !*r.Permanent {
+		return cmp.Or(r.StatusCode, 307)
+	}
+	return cmp.Or(r.StatusCode, 308)
+}
+
 func readVercel(file *source.File) ([]rule, error) {
 	var config vercelConfig
 	if err := jsonc.Unmarshal(file.Text, &config); err != nil {
 		return nil, err
 	}
 	rules := config.settings(file)
-	for _, route := range append(config.Redirects, config.Rewrites...) {
+	for _, route := range config.Redirects {
+		matches, conditional := route.compile()
+		rules = appendUnder(rules, conditional, redirectRule(locate(file, route.Source), route.Source, matches, route.status(), route.Destination))
+	}
+	for _, route := range config.Rewrites {
 		rules = append(rules, routingRule(locate(file, route.Source), route.Source, matching(pathpattern.Compile(route.Source))))
 	}
 	for _, route := range config.Headers {
-		matches := matching(pathpattern.Compile(route.Source))
+		matches, conditional := route.compile()
 		for _, header := range route.Headers {
-			rules = appendHeader(rules, locate(file, route.Source), header.Key, header.Value, matches)
+			rules = appendUnder(rules, conditional, headerRules(locate(file, route.Source), header.Key, header.Value, matches)...)
 		}
 	}
 	for _, route := range config.Routes {
@@ -51,7 +81,8 @@ func readVercel(file *source.File) ([]rule, error) {
 			rules = append(rules, routingRule(span, pattern, matches))
 		}
 		for _, name := range slices.Sorted(maps.Keys(route.Headers)) {
-			rules = appendHeader(rules, span, name, route.Headers[name], matches)
+			// Whether a route is reached depends on those before it.
+			rules = appendUnder(rules, true, headerRules(span, name, route.Headers[name], matches)...)
 		}
 	}
 	return rules, nil

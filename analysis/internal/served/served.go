@@ -34,7 +34,7 @@ func File(v *index.View, urlPath, file string) *facts.Resource {
 	if contentType, ok := contentTypes[strings.ToLower(path.Ext(file))]; ok {
 		resource.ContentType = facts.Known(contentType, evidence)
 	} else {
-		resource.ContentType = facts.Unknown[string](facts.Doubt{Code: reason.HostRule, Text: "the host chooses the content type of " + file, Span: span})
+		resource.ContentType = hostChoosesType(file)
 	}
 	if content.Err != nil {
 		resource.Body = facts.Served(facts.Hole, evidence)
@@ -51,9 +51,16 @@ func Body(text string, evidence facts.Evidence) facts.Tag {
 	return facts.Tag{Fact: facts.Known(facts.Text(text), evidence), Present: true}
 }
 
-// Source is File for a site whose generator may fill in a file that has front matter.
+func hostChoosesType(file string) facts.Fact[string] {
+	return facts.Unknown[string](facts.Doubt{Code: reason.HostRule, Text: "the host chooses the content type of " + file, Span: source.Span{File: file}})
+}
+
+// Source is File for a site whose server is not known, and whose generator may fill in a file that has front matter.
 func Source(v *index.View, urlPath, file string) *facts.Resource {
 	resource := File(v, urlPath, file)
+	if resource.Body.Present && path.Ext(file) == "" {
+		resource.ContentType = hostChoosesType(file)
+	}
 	if front := markup.FrontMatter(string(resource.Body.Value)); front != "" {
 		resource.Origin, resource.Body = facts.Opaque, facts.Served(facts.Hole, resource.Body.Evidence)
 		resource.Body.Downgrade(facts.Unmapped, facts.Doubt{Code: reason.Templated, Text: file + " has front matter", Span: source.Span{File: file, End: len(front)}})

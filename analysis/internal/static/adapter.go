@@ -157,9 +157,8 @@ func (a *adapter) Page(v *index.View, requested string) *facts.Page {
 
 	effects := hosting.For(v, a.root, a.root, urlPath)
 	// Rules that add headers are often written for the file's name. Those that redirect that name leave this path alone.
-	if byName := hosting.For(v, a.root, a.root, a.urlPath(file)); effects.Robots == nil && effects.Link == nil {
-		effects.Robots, effects.Link = byName.Robots, byName.Link
-	}
+	either := hosting.For(v, a.root, a.root, urlPath, a.urlPath(file))
+	effects.Robots, effects.Link, effects.Directives = either.Robots, either.Link, either.Directives
 	if ambiguity != nil {
 		effects.Routing = append(effects.Routing, *ambiguity)
 	}
@@ -179,7 +178,9 @@ func (a *adapter) notAPage(v *index.View, requested string) *facts.Page {
 		return page
 	}
 	if doubts := append(a.mayBeServed(v, urlPath), effects.Routing...); len(doubts) > 0 {
-		return facts.UnknownPage(requested, doubts...)
+		page := facts.UnknownPage(requested, doubts...)
+		effects.ApplyToPage(page)
+		return page
 	}
 	return bare(requested, facts.Nothing, 404, facts.Evidence{Provenance: facts.Absent})
 }
@@ -200,6 +201,6 @@ func (a *adapter) Content(v *index.View, requested string) *facts.Content {
 	reader, scripts := d.Reader, a.scripts(v, d)
 	reader.Renders = scripts.signs&makesText != 0
 	content := reader.Content(escape(a.urlPath(file)))
-	scripts.judgeContent(content)
+	scripts.judgeContent(content, d.Doc)
 	return content
 }

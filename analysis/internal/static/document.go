@@ -85,7 +85,7 @@ var inventories = index.NewQuery(func(v *index.View, root string) *inventory {
 		dir, name := path.Split(strings.ToLower(strings.TrimPrefix(file, root+"/")))
 		switch {
 		case slices.ContainsFunc(strings.Split(dir, "/"), holdsNoPages):
-		case isHTML(name) && !isUtilityPage(name):
+		case isHTML(name) && !isUtilityPage(name) && dir+name != "404/index.html":
 			found.html = append(found.html, file)
 		case strings.Count(dir, "/") > 2 || strings.Contains(dir, "example") || strings.Contains(dir, "sample"):
 			// A robots.txt so far from the root is something shown, not something misplaced.

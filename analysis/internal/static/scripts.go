@@ -180,10 +180,11 @@ func (p *pageScripts) judgePage(page *facts.Page, doc *htmldoc.Document) {
 }
 
 // judgeContent opens the list of links if a script could add to it.
-func (p *pageScripts) judgeContent(content *facts.Content) {
+func (p *pageScripts) judgeContent(content *facts.Content, doc *htmldoc.Document) {
 	if doubts := p.culprit(makesLinks, "the page's links"); doubts != nil {
 		content.Links.Known = false
 		content.Links.Downgrade(facts.Unmapped, doubts...)
 	}
-	content.JSONLD.Downgrade(facts.Unmapped, p.culprit(makesJSONLD, "the structured data")...)
+	blocks := slices.DeleteFunc(slices.Clone(doc.Scripts), func(tag *htmldoc.Tag) bool { return tag.ScriptType() != "application/ld+json" })
+	content.JSONLD.Downgrade(facts.Unmapped, p.culprit(makesJSONLD, "the structured data", blocks...)...)
 }

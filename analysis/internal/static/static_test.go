@@ -102,7 +102,7 @@ func TestWhatAnswersAPath(t *testing.T) {
 		"/hello":                 "0 unmapped",
 		"/updates":               "0 unmapped",
 		"/guide":                 "0 unmapped",
-		"/old":                   "0 unmapped",
+		"/old":                   "301 candidate  /about",
 	} {
 		page := adapter.Page(v, path)
 		if got := strings.TrimSpace(fmt.Sprint(page.Status.Value, " ", page.Status.Provenance, " ", page.File, " ", page.Route+string(page.Location))); got != want {
@@ -138,7 +138,7 @@ func TestNoindexIsForAllCrawlers(t *testing.T) {
 		"<meta name=robots content=all><p><meta name=robots content=noindex>": "true exact",
 		"<meta name=googlebot content=noindex>":                               "false exact",
 		"<!-- <meta name=robots content=noindex> -->":                         "false absent",
-		"\n-- _headers --\n/index.html\n X-Robots-Tag: noindex":               "false candidate",
+		"\n-- _headers --\n/index.html\n X-Robots-Tag: noindex":               "true candidate",
 	} {
 		adapter, v := open(t, "-- index.html --\n<html>"+tags)
 		if noindex := adapter.Page(v, "/").Noindex; fmt.Sprint(noindex.Value, " ", noindex.Provenance) != want || !noindex.Known {
