@@ -53,8 +53,9 @@ type bar struct {
 	evidence facts.Evidence
 }
 
-// barTo returns the rule that keeps Googlebot or Bingbot from a path, or nil. It is false if that is not known.
-func (a *Access) barTo(path string) (found *bar, known bool) {
+// barTo returns the rule that keeps Googlebot or Bingbot from any of the paths, or nil. It is false if that is not known.
+func (a *Access) barTo(paths ...string) (found *bar, known bool) {
+	path := paths[max(slices.IndexFunc(paths, a.Disallowed), 0)]
 	known = a.Known
 	var rule *robots.Line
 	for i, rules := range a.search {

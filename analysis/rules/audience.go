@@ -18,10 +18,7 @@ func Public(cfg *config.Config, robots *Access, page *facts.Page) bool {
 		return false
 	}
 	// An owner who closes /admin/ or /draft.html means the page that is listed as /admin or /draft.
-	spellings := []string{page.Path, strings.TrimSuffix(page.Path, "/") + "/"}
-	if name := path.Base(page.File); path.Ext(name) == ".html" {
-		spellings = append(spellings, path.Join(path.Dir(servedAt(page)), name))
-	}
+	spellings := append(addresses(page), strings.TrimSuffix(page.Path, "/")+"/")
 	// The default language is often served without its prefix, and that is the path which a rule names.
 	if page.Locale != "" {
 		for _, spelling := range spellings {
@@ -29,6 +26,14 @@ func Public(cfg *config.Config, robots *Access, page *facts.Page) bool {
 		}
 	}
 	return !slices.ContainsFunc(spellings, func(p string) bool { return !judged(cfg, p) || robots.Disallowed(p) })
+}
+
+// addresses lists the paths at which a page is served, its file's own among them.
+func addresses(page *facts.Page) []string {
+	if name := path.Base(page.File); path.Ext(name) == ".html" {
+		return []string{page.Path, servedAt(page), path.Join(path.Dir(servedAt(page)), name)}
+	}
+	return []string{page.Path}
 }
 
 // Most checks ask this of every page, so it is worked out once.

@@ -20,7 +20,7 @@ var noindexInSitemap = &Check{
 	OnSite: wholeList,
 	OnEntry: onListed(func(_ Site, entry *facts.SitemapEntry, page *facts.Page) []Result {
 		switch {
-		case !isPage(page):
+		case !isPage(page) && (page.Guard == nil || !noindex(page)):
 			return nil
 		case !page.Noindex.Known:
 			return unknown(page.Noindex.Evidence)
@@ -177,7 +177,7 @@ var noindexBehindDisallow = &Check{
 			return nil
 		}
 		rules := access(site)
-		switch bar, known := rules.barTo(page.Path); {
+		switch bar, known := rules.barTo(addresses(page)...); {
 		case bar == nil && !noindex(page):
 			return nil
 		case !known:

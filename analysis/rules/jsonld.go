@@ -51,14 +51,16 @@ var jsonldSyntax = &Check{
 		Remedy: "Correct the JSON. It allows no comments, trailing commas or line breaks within a string.",
 		Source: structuredDataGuide,
 	},
-	OnPage: onJSONLD(func(_ Site, _ *facts.Page, blocks []facts.JSONLD) (results []Result) {
+	OnPage: onJSONLD(func(site Site, page *facts.Page, blocks []facts.JSONLD) (results []Result) {
 		for _, block := range blocks {
 			switch _, err := parseJSONLD(block); {
 			case err == nil:
 				results = append(results, pass(block.Evidence)...)
 			case !block.Text.Whole():
 				results = append(results, unknown(block.Evidence)...)
-			case strings.TrimSpace(string(block.Text)) != "" && !placeholder(string(block.Text)):
+			case strings.TrimSpace(string(block.Text)) == "" && !site.Content(page.Path).JSONLD.Provenance.Proven():
+				// A script may fill it in.
+			case !placeholder(string(block.Text)):
 				results = append(results, fail(failure{evidence: block.Evidence, value: err.Error(), message: says("The JSON-LD does not parse: %v", err)})...)
 			}
 		}
@@ -85,8 +87,8 @@ var jsonldRequired = &Check{
 		Remedy: "Add the property with a value that the page shows, or choose a type that fits.",
 		Source: googleSearch + "appearance/structured-data/search-gallery",
 	},
-	OnPage: onJSONLD(func(site Site, page *facts.Page, blocks []facts.JSONLD) (results []Result) {
-		items := graph{byID: map[string]item{}, home: samePage(page.Path, home(site.Facts()))}
+	OnPage: onJSONLD(func(_ Site, _ *facts.Page, blocks []facts.JSONLD) (results []Result) {
+		items := graph{byID: map[string]item{}}
 		values := make([]any, len(blocks))
 		for i, block := range blocks {
 			values[i], _ = parseJSONLD(block)

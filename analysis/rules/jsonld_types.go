@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"geo-lsp/analysis/facts"
 )
@@ -31,8 +32,11 @@ var requirements = map[string][]string{
 // subtypes lists the common types that inherit another's requirements.
 var subtypes = map[string][]string{
 	"LocalBusiness": {
-		"AutoRepair", "Bakery", "BarOrPub", "BeautySalon", "CafeOrCoffeeShop", "Dentist", "FoodEstablishment", "HairSalon",
-		"HealthClub", "Hotel", "LegalService", "LodgingBusiness", "RealEstateAgent", "Restaurant", "Store",
+		"AccountingService", "Attorney", "AutoDealer", "AutoRepair", "Bakery", "BarOrPub", "BeautySalon", "BookStore", "Brewery",
+		"CafeOrCoffeeShop", "ChildCare", "ClothingStore", "DaySpa", "Dentist", "Electrician", "ExerciseGym", "FastFoodRestaurant",
+		"Florist", "FoodEstablishment", "GeneralContractor", "GroceryStore", "HVACBusiness", "HairSalon", "HardwareStore", "HealthClub",
+		"HomeAndConstructionBusiness", "Hotel", "LegalService", "Library", "Locksmith", "LodgingBusiness", "MedicalBusiness", "MedicalClinic",
+		"Pharmacy", "Physician", "Plumber", "RealEstateAgent", "Restaurant", "RoofingContractor", "Store", "TravelAgency", "Winery",
 	},
 	"Event": {
 		"BusinessEvent", "ComedyEvent", "DanceEvent", "EducationEvent", "ExhibitionEvent", "Festival", "FoodEvent",
@@ -45,11 +49,7 @@ var subtypes = map[string][]string{
 type item map[string]any
 
 // graph is the structured data of one page.
-type graph struct {
-	byID map[string]item
-	// home is set on the home page, the only one from which Google reads WebSite.
-	home bool
-}
+type graph struct{ byID map[string]item }
 
 // index gathers the properties that all mentions of an @id give it.
 func (g graph) index(value any) {
@@ -98,9 +98,6 @@ func (g graph) lacks(top item) (kind string, missing []string) {
 	top = g.resolve(top)
 	for _, kind := range top.types() {
 		base := baseType(kind)
-		if base == "WebSite" && !g.home {
-			continue
-		}
 		missing = slices.Concat(g.missing(top, "", requirements[base]...), g.missingWithin(top, base))
 		if len(missing) > 0 {
 			return kind, slices.Compact(missing)
@@ -142,12 +139,20 @@ func (g graph) missingWithin(top item, base string) (missing []string) {
 
 	switch base {
 	case "BreadcrumbList":
+		if list := members(top["itemListElement"]); len(list) == 1 && isListItem(list[0]) {
+			missing = append(missing, "a second itemListElement")
+		}
 		each("itemListElement", func(_ item, last bool) []string {
 			if last {
 				return []string{"position", "name|item.name"}
 			}
 			return []string{"position", "name|item.name", "item"}
 		})
+	case "Dataset":
+		text, _ := top["description"].(string)
+		if length := utf8.RuneCountInString(text); length > 0 && facts.Text(text).Whole() && (length < 50 || length > 5000) {
+			missing = append(missing, "a description of 50 to 5,000 characters")
+		}
 	case "Event":
 		each("location", func(place item, _ bool) []string {
 			if slices.Contains(place.types(), "VirtualLocation") {
@@ -169,6 +174,13 @@ func (g graph) missingWithin(top item, base string) (missing []string) {
 	}
 	slices.Sort(missing)
 	return missing
+}
+
+// isListItem tells a written item from the hole that stands for any number of them.
+func isListItem(member any) bool {
+	object, _ := member.(map[string]any)
+	_, numbered := object["position"].(float64)
+	return numbered
 }
 
 // missing words each requirement that an item does not meet.

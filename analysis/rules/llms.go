@@ -13,7 +13,7 @@ import (
 var llmsTxtShape = &Check{
 	Name: "llms-txt-shape", Severity: Info, Class: Contextual, Type: Delegated,
 	Doc: Doc{
-		Flags:  "An existing `/llms.txt` does not open with an H1, has a malformed link in a list, or links to a path of the site that matches nothing.",
+		Flags:  "An existing `/llms.txt` does not open with an H1, lists something other than a link under an H2, or links to a path of the site that matches nothing.",
 		Quiet:  "Having none is fine: the file is a proposal, and Google Search ignores it.",
 		Why:    "Tools that do read the file rely on its shape and follow its links.",
 		Remedy: "Open with `# Name`, and list pages as `- [name](url)`.",
@@ -27,13 +27,19 @@ var llmsTxtShape = &Check{
 		case !file.Body.Known:
 			return unknown(file.Body.Evidence)
 		}
-		opened := false
+		opened, inSection := false, false
 		for start, line := range markdownLines(string(file.Body.Value)) {
 			evidence := lineOf(file, start, line)
 			if !opened && !strings.HasPrefix(line, "# ") && !underlined(string(file.Body.Value[start+len(line):])) {
 				results = append(results, noHeading(evidence)...)
 			}
-			opened = true
+			opened, inSection = true, inSection || strings.HasPrefix(line, "## ")
+			if inSection && start > 0 && isBareItem(file, start, line) {
+				results = append(results, fail(failure{
+					evidence: evidence, value: line, cause: "no link",
+					message: says("The list item %s holds no link, but a section lists [name](url)", quoted(line)),
+				})...)
+			}
 			results = append(results, judgeListItem(site, file, line, evidence)...)
 		}
 		if !opened {
@@ -41,6 +47,12 @@ var llmsTxtShape = &Check{
 		}
 		return orPass(results, file.Body.Evidence)
 	},
+}
+
+// isBareItem recognises an item of the outermost list that holds no link. A nested item is a note on its parent.
+func isBareItem(file *facts.Resource, start int, line string) bool {
+	before := file.Body.Value[start-1]
+	return strings.HasPrefix(line, "- ") && !strings.Contains(line, "](") && before != ' ' && before != '\t'
 }
 
 // underlined reports whether what follows a line makes it an H1 in Markdown's other style.

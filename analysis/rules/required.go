@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/reason"
 )
 
 // required completes a check that fails when a public page lacks a tag, or serves it empty.
@@ -30,6 +31,9 @@ func required(noun string, tagOf func(Site, *facts.Page) facts.Tag, check Check)
 	check.OnPage = onPublic(func(site Site, page *facts.Page) []Result {
 		tag := tagOf(site, page)
 		switch {
+		case tag.Missing() && doubtedFor(tag.Evidence, reason.PagesRouter):
+			// The Pages Router is read only in part, so not finding a tag there says little.
+			return []Result{{Verdict: NotEvaluated, Evidence: tag.Evidence, Reason: reason.PagesRouter}}
 		case tag.Missing():
 			f := failure{evidence: tag.Evidence, cause: "missing", message: saysOf("has", "have", "no %s", noun)}
 			if page.Composition != nil && unset(page, tag) && widespread(site) {

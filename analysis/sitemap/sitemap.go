@@ -74,7 +74,6 @@ func Parse(name, text string) *File {
 	}
 	switch content := strings.TrimSpace(strings.TrimPrefix(r.text, source.BOM)); {
 	case content == "":
-		r.file.Complete = true
 		r.fault(0, 0, "the file is empty")
 	case content[0] == '<' || strings.Contains(content, "<urlset"):
 		r.readXML()
