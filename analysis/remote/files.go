@@ -134,6 +134,10 @@ func (c *crawl) resource(urlPath string, first, last *response) *facts.Resource 
 		resource.Body = facts.UnknownTag(*doubt(reason.RedirectedAway, "%s redirects to %s, which was not followed", urlPath, last.header.Get("Location")))
 	case last.status >= 500:
 		resource.Body = facts.UnknownTag(*doubt(reason.NotFetched, "%s answered %d", urlPath, last.status))
+	case isPageInstead(last) && first.redirects() && c.site.robots != nil && c.site.robots.Intercepted != nil:
+		// What turns robots.txt away, such as a login, may hide a file that exists.
+		resource.Status.Value = first.status
+		resource.Body = facts.UnknownTag(*doubt(reason.RedirectedAway, "%s redirects to a page, as robots.txt does", urlPath))
 	case isPageInstead(last):
 		resource.Status.Value = first.status
 	case last.status == http.StatusOK:

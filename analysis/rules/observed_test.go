@@ -65,3 +65,25 @@ func TestResponsesAreJudgedByTheSameChecks(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestASitemapBehindALoginIsNotCalledMissing(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/" {
+			http.Redirect(w, r, "/", http.StatusTemporaryRedirect)
+			return
+		}
+		fmt.Fprint(w, expand("index.html", "@head"))
+	}))
+	defer server.Close()
+
+	observed, err := remote.Scan(t.Context(), server.URL, remote.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	site, err := analysis.Judge(t.Context(), observed, config.Default())
+	if err != nil {
+		t.Fatal(err)
+	}
+	verifyVerdict(t, site, []string{"fail", "crawler-file-intercepted"})
+	verifyVerdict(t, site, []string{"not_evaluated", "sitemap-missing", "redirected_away"})
+}
