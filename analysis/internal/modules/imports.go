@@ -45,7 +45,7 @@ func (r *Resolver) scanImports(v *index.View, name string) (imports []Import) {
 // eachSpecifier finds the quoted strings that follow a keyword.
 func eachSpecifier(text, keyword string, found func(at int, specifier string)) {
 	for offset := 0; ; {
-		i := strings.Index(text[offset:], keyword)
+		i := indexKeyword(text[offset:], keyword)
 		if i < 0 {
 			return
 		}
@@ -61,6 +61,20 @@ func eachSpecifier(text, keyword string, found func(at int, specifier string)) {
 		}
 		if end := strings.IndexAny(rest[1:], "'\"`\n "); end > 0 && rest[1+end] == rest[0] {
 			found(at, rest[1:1+end])
+		}
+	}
+}
+
+// indexKeyword is strings.Index, started from the keyword's rarest letter.
+func indexKeyword(text, keyword string) int {
+	pivot := strings.IndexAny(keyword, "qxfp")
+	for offset := min(pivot, len(text)); ; offset++ {
+		i := strings.Index(text[offset:], keyword[pivot:])
+		if i < 0 {
+			return -1
+		}
+		if offset += i; strings.HasSuffix(text[:offset], keyword[:pivot]) {
+			return offset - pivot
 		}
 	}
 }

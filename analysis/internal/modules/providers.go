@@ -18,10 +18,11 @@ var exportWords = index.NewQuery(func(v *index.View, name string) map[string]boo
 	}
 	words := map[string]bool{}
 	for text := file.Text; ; {
-		var found bool
-		if _, text, found = strings.Cut(text, "export"); !found {
+		at := indexKeyword(text, "export")
+		if at < 0 {
 			return words
 		}
+		text = text[at+len("export"):]
 		// The names end where a value or a parameter list starts, or with the list of names.
 		head := text
 		if end := strings.IndexAny(text, "=(;}"); end >= 0 {

@@ -3,6 +3,8 @@ package nextjs
 import (
 	"slices"
 	"strings"
+
+	"geo-lsp/analysis/internal/modules"
 )
 
 // hint is something that a file's bytes suggest it holds. Only files with a hint that matters are parsed.
@@ -37,25 +39,56 @@ func hintIf(found hint, text string, needles ...string) hint {
 	return 0
 }
 
+// hintsOf scans every file that a page leads to, so it makes few passes, each for a byte that is rare in code.
 func hintsOf(text string) hint {
-	hints := tagHints(text) | linkHints(text) | hintIf(hintJSONLD, text, "+json") |
-		hintIf(hintClient, text[:min(len(text), 200)], "use client") |
-		hintIf(hintHeadTag, text, `robots"`, "robots'", "React.createElement(", " createElement(") |
-		hintIf(hintInterruption, text, " redirect(", "\tredirect(", "Found()", ".protect(", "ToSignIn")
-	hints |= hintIf(hintRequest, text, "no-store")
-	if strings.Contains(text, "next/") {
-		hints |= hintIf(hintRequest, text, "next/headers", "connection(", "noStore(") | hintIf(hintBrowserOnly, text, "ssr:")
-	}
-	if before, _, found := strings.Cut(text, "next/navigation"); found {
-		names := before[max(strings.LastIndex(before, "port"), strings.LastIndex(before, "const"), 0):]
-		hints |= hintIf(hintInterruption, names, "edirect", "notFound", "forbidden", "unauthorized", "*", "require") | hintIf(hintUnknownLink, names, "useRouter")
+	hints := tagHints(text) | linkHints(text) | callHints(text) | hintIf(hintJSONLD, text, "+json") |
+		hintIf(hintClient, text[:min(len(text), 200)], "use client")
+	if strings.Contains(text, "bots") {
+		hints |= hintIf(hintHeadTag, text, `robots"`, "robots'")
 	}
 	return hints
 }
 
+func callHints(text string) (hints hint) {
+	for at := 0; ; at++ {
+		i := strings.IndexByte(text[at:], '(')
+		if i < 0 {
+			return hints
+		}
+		at += i
+		ends := func(name string) bool { return strings.HasSuffix(text[:at], name) }
+		switch {
+		case ends("redirect") && !ends(".redirect"), ends("notFound"), ends(".protect"), ends("ToSignIn"):
+			hints |= hintInterruption
+		case ends("createElement") && !ends("document.createElement"):
+			hints |= hintHeadTag
+		}
+	}
+}
+
+// headPackages write head tags on their own.
+var headPackages = []string{"next-seo", "react-helmet", "react-helmet-async"}
+
+// importHints tells what a file may do with something that it imports.
+func importHints(imported modules.Import, text string) hint {
+	switch name := imported.Name; {
+	case slices.Contains(headPackages, imported.Specifier):
+		return hintHeadTag
+	case imported.Specifier == "next/dynamic":
+		return hintIf(hintBrowserOnly, text, "ssr:")
+	case !strings.HasPrefix(imported.Specifier, "next/navigation"):
+	case name == "useRouter":
+		return hintUnknownLink
+	case name == "*" || interruptions[name] != 0:
+		return hintInterruption
+	}
+	return 0
+}
+
 // routeHints are those that matter only in a file which Next.js itself imports.
 func routeHints(text string) hint {
-	return hintIf(hintExports, text, "metadata", "generateMetadata", "export *", "module.exports", "import '", "import \"")
+	return hintIf(hintRequest, text, "next/headers", "connection(", "noStore(", "no-store") |
+		hintIf(hintExports, text, "metadata", "generateMetadata", "export *", "module.exports", "import '", "import \"")
 }
 
 func tagHints(text string) (hints hint) {

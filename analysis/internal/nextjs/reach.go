@@ -14,9 +14,6 @@ type outline struct {
 	imports []modules.Symbol
 }
 
-// headPackages write head tags or redirect on their own.
-var headPackages = []string{"next-seo", "react-helmet", "react-helmet-async"}
-
 func (a *adapter) readOutline(v *index.View, name string) (o outline) {
 	file := v.Read(name)
 	if file == nil {
@@ -37,9 +34,7 @@ func (a *adapter) readOutline(v *index.View, name string) (o outline) {
 		if strings.Contains(imported.Specifier, "react-email") && !routeFile {
 			return outline{} // An email is rendered, but not into the page.
 		}
-		if slices.Contains(headPackages, imported.Specifier) {
-			o.hints |= hintHeadTag
-		}
+		o.hints |= importHints(imported, file.Text)
 		if imported.Exported != "" && !routeFile {
 			continue
 		}
