@@ -7,6 +7,7 @@ import (
 
 	"geo-lsp/analysis/index"
 	"geo-lsp/analysis/internal/npm"
+	"geo-lsp/analysis/source"
 )
 
 // Target is what a specifier names. If both fields are empty, it names a file of the repository that is not there.
@@ -19,6 +20,7 @@ type Target struct {
 // Resolver finds the files that the imports of one site name.
 type Resolver struct {
 	root      string
+	routeDirs [2]string
 	bare      index.Query[Target]
 	imports   index.Query[[]Import]
 	providers index.Query[[]Symbol]
@@ -27,7 +29,7 @@ type Resolver struct {
 
 // NewResolver returns the resolver of the site in a folder.
 func NewResolver(root string) *Resolver {
-	r := &Resolver{root: root}
+	r := &Resolver{root: root, routeDirs: [2]string{path.Join(root, "app"), path.Join(root, "src/app")}}
 	r.bare = index.NewQuery(r.resolveBare).StopAtEqual(func(a, b Target) bool { return a == b })
 	r.imports = index.NewQuery(r.scanImports).StopAtEqual(slices.Equal)
 	r.providers = index.NewQuery(r.findProviders).StopAtEqual(slices.Equal)
@@ -40,7 +42,12 @@ func (r *Resolver) Resolve(v *index.View, importer, specifier string) Target {
 	if specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../") {
 		return Target{File: findModule(v, path.Join(path.Dir(importer), specifier))}
 	}
-	return r.bare.Get(v, packageDirs.Get(v, path.Dir(importer))+"\x00"+specifier)
+	// Route folders hold no packages, and there may be thousands of them to remember.
+	dir := r.root
+	if !source.Within(importer, r.routeDirs[0]) && !source.Within(importer, r.routeDirs[1]) {
+		dir = packageDirs.Get(v, path.Dir(importer))
+	}
+	return r.bare.Get(v, dir+"\x00"+specifier)
 }
 
 // packageDirs maps a folder to that of the nearest package.json.
