@@ -41,12 +41,15 @@ func (e encoding) width(r rune) uint32 {
 
 func (e encoding) position(lines *source.Lines, offset int) protocol.Position {
 	line, _ := lines.Position(offset)
-	text := lines.Text(line)
-	position := protocol.Position{Line: uint32(line - 1)}
-	for _, r := range text[:min(max(offset-lines.Start(line), 0), len(text))] {
-		position.Character += e.width(r)
+	start := lines.Start(line)
+	column := min(max(offset-start, 0), len(lines.Text(line)))
+	switch e {
+	case utf16Columns:
+		column = lines.Width(start, start+column).UTF16
+	case utf32Columns:
+		column = lines.Width(start, start+column).Characters
 	}
-	return position
+	return protocol.Position{Line: uint32(line - 1), Character: uint32(column)}
 }
 
 // offset clamps a position past the end of its line, or of the text, to that end.

@@ -46,3 +46,13 @@ func TestPositionsRoundTrip(t *testing.T) {
 		}
 	})
 }
+
+func TestColumnsFarAlongALine(t *testing.T) {
+	text := "first\n" + strings.Repeat("aé😀", 2000)
+	lines := source.NewLines(text)
+	for e, want := range map[encoding]uint32{utf8Columns: 14000, utf16Columns: 8000, utf32Columns: 6000} {
+		if got := e.position(lines, len(text)); got.Line != 1 || got.Character != want {
+			t.Errorf("%s: got %v, want column %d", e, got, want)
+		}
+	}
+}

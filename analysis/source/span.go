@@ -10,7 +10,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
-	"unicode/utf8"
+	"unicode/utf16"
 )
 
 // BOM is the UTF-8 byte order mark.
@@ -37,19 +37,32 @@ type Lines struct {
 	marks func() []mark
 }
 
-// mark says how many characters precede an offset.
-type mark struct{ offset, characters int }
+// Width measures text in characters and in UTF-16 code units.
+type Width struct{ Characters, UTF16 int }
+
+func (w *Width) add(text string) {
+	for _, r := range text {
+		w.Characters++
+		w.UTF16 += utf16.RuneLen(r)
+	}
+}
+
+// mark holds the width of the text before an offset.
+type mark struct {
+	offset int
+	Width
+}
 
 // markSpacing is the most bytes that are counted for one end of a column.
 const markSpacing = 1024
 
 func marksIn(text string) []mark {
-	marks, characters := []mark{{}}, 0
+	marks := []mark{{}}
 	for offset := range text {
-		if offset >= len(marks)*markSpacing {
-			marks = append(marks, mark{offset, characters})
+		if last := marks[len(marks)-1]; offset >= last.offset+markSpacing {
+			last.add(text[last.offset:offset])
+			marks = append(marks, mark{offset, last.Width})
 		}
-		characters++
 	}
 	return marks
 }
@@ -84,15 +97,22 @@ func (l *Lines) Text(line int) string {
 func (l *Lines) Position(offset int) (line, column int) {
 	offset = min(max(offset, l.starts[0]), len(l.text))
 	line = sort.SearchInts(l.starts, offset+1)
-	start := l.starts[line-1]
-	if offset-start > markSpacing {
-		return line, l.charactersBefore(offset) - l.charactersBefore(start) + 1
-	}
-	return line, utf8.RuneCountInString(l.text[start:offset]) + 1
+	return line, l.Width(l.starts[line-1], offset).Characters + 1
 }
 
-func (l *Lines) charactersBefore(offset int) int {
+// Width measures the text between two offsets.
+func (l *Lines) Width(start, end int) (width Width) {
+	if end-start <= markSpacing {
+		width.add(l.text[start:end])
+		return width
+	}
+	from, to := l.widthBefore(start), l.widthBefore(end)
+	return Width{to.Characters - from.Characters, to.UTF16 - from.UTF16}
+}
+
+func (l *Lines) widthBefore(offset int) Width {
 	marks := l.marks()
 	last := marks[sort.Search(len(marks), func(i int) bool { return marks[i].offset > offset })-1]
-	return last.characters + utf8.RuneCountInString(l.text[last.offset:offset])
+	last.add(l.text[last.offset:offset])
+	return last.Width
 }

@@ -165,3 +165,12 @@ func TestOnlyARedirectToAnotherPathInterceptsRobots(t *testing.T) {
 		}
 	}
 }
+
+func TestStrayRobotsSourcesAreMisplaced(t *testing.T) {
+	for file, belongs := range map[string]string{"static/robots.txt": "public/robots.txt", "pages/robots.ts": "app/robots.ts", "app/(seo)/robots.ts": "app/robots.ts"} {
+		site, view := open(t, "-- "+file+" --\nexport default () => ({ rules: [] });")
+		if got := site.Robots(view).Unserved; len(got) != 1 || got[0].Obstacle != facts.Misplaced || got[0].Instead != belongs {
+			t.Errorf("%s: %+v", file, got)
+		}
+	}
+}
