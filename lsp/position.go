@@ -42,12 +42,13 @@ func (e encoding) width(r rune) uint32 {
 func (e encoding) position(lines *source.Lines, offset int) protocol.Position {
 	line, _ := lines.Position(offset)
 	start := lines.Start(line)
-	column := min(max(offset-start, 0), len(lines.Text(line)))
+	width := lines.Width(start, start+min(max(offset-start, 0), len(lines.Text(line))))
+	column := width.Characters
 	switch e {
+	case utf8Columns:
+		column = width.UTF8
 	case utf16Columns:
-		column = lines.Width(start, start+column).UTF16
-	case utf32Columns:
-		column = lines.Width(start, start+column).Characters
+		column = width.UTF16
 	}
 	return protocol.Position{Line: uint32(line - 1), Character: uint32(column)}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // BOM is the UTF-8 byte order mark.
@@ -37,12 +38,13 @@ type Lines struct {
 	marks func() []mark
 }
 
-// Width measures text in characters and in UTF-16 code units.
-type Width struct{ Characters, UTF16 int }
+// Width measures text in characters and in code units. An invalid byte counts as the U+FFFD that an editor shows.
+type Width struct{ Characters, UTF8, UTF16 int }
 
 func (w *Width) add(text string) {
 	for _, r := range text {
 		w.Characters++
+		w.UTF8 += utf8.RuneLen(r)
 		w.UTF16 += utf16.RuneLen(r)
 	}
 }
@@ -107,7 +109,7 @@ func (l *Lines) Width(start, end int) (width Width) {
 		return width
 	}
 	from, to := l.widthBefore(start), l.widthBefore(end)
-	return Width{to.Characters - from.Characters, to.UTF16 - from.UTF16}
+	return Width{to.Characters - from.Characters, to.UTF8 - from.UTF8, to.UTF16 - from.UTF16}
 }
 
 func (l *Lines) widthBefore(offset int) Width {
