@@ -168,7 +168,7 @@ func (f *folder) run() {
 	defer f.s.diagnostics.withdraw(f)
 	endFirstScan := sync.OnceFunc(f.s.status.busy("Scanning " + filepath.Base(f.dir)))
 	defer endFirstScan()
-	f.watch()
+	f.startWatching()
 	for f.ctx.Err() == nil {
 		if finished, waiters := f.pass(); finished {
 			endFirstScan()
