@@ -16,7 +16,7 @@ func headroom(live uint64) uint64 {
 	const mib = 1 << 20
 	switch {
 	case serving.Load(): // It runs all day, so it stays close to what it needs.
-		return max(live/5, 30*mib)
+		return max(live*3/10, 30*mib)
 	case live < 48*mib: // Collecting a small heap costs little.
 		return max(live/2, 14*mib)
 	}
