@@ -155,7 +155,7 @@ func (in *Interpreter) concatenate(parts ...Value) Value {
 }
 
 func (in *Interpreter) objectLiteral(n *syntax.Node, s *scope) Value {
-	o := &object{birth: in.born()}
+	o := &object{birth: in.born(), properties: make([]Property, 0, len(n.Children))}
 	for _, member := range n.Children {
 		keyNode, valueNode := member, member
 		switch member.Kind() {

@@ -156,8 +156,11 @@ func (m *merger) absolute(written facts.Text, base *eval.URL) facts.Text {
 	if strings.HasPrefix(string(written), facts.Hole) {
 		return m.withSlash(written, base)
 	}
-	address, ok := eval.ParseURL(written, nil)
-	if !ok || isRelative(string(written)) {
+	address, isAbsolute := eval.URL{}, false
+	if !isRelative(string(written)) {
+		address, isAbsolute = eval.ParseURL(written, nil)
+	}
+	if !isAbsolute {
 		if !base.Href().Whole() {
 			if rest := joinPath("/", string(written)); rest != "/" {
 				return m.withSlash(facts.Text(facts.Hole+rest), base)
