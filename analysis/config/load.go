@@ -38,6 +38,8 @@ func Load(r source.Reader, siteRoot string) (*Config, []Error) {
 		if file := r.Read(name); file != nil {
 			cfg.Files = append(cfg.Files, name)
 			merge(merged, reader.readFile(file))
+		} else if _, exists := r.Stat(name); exists {
+			reader.errors = append(reader.errors, Error{reason.ConfigInvalid, source.Span{File: name}, name + " is a folder, not a file"})
 		}
 	}
 	if len(merged) == 0 {
