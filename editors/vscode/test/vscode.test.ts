@@ -82,12 +82,12 @@ const cases: Record<string, (window: Workbench) => Promise<void>> = {
   },
 
   async "shows a run's evidence, and rolls it back"(window) {
-    await window.command("GEO: Show a Run's Evidence");
-    await window.pick("/prices");
+    await window.commandAndPick("GEO: Show a Run's Evidence", "/prices");
     await window.find(".tab.active", /Preview .*\.md/).waitFor();
+    // Keys that are pressed while the preview has the focus may not reach the workbench.
+    await window.find(".tab.active", /Preview .*\.md/).click({ button: "middle" });
 
-    await window.command("GEO: Roll Back a Run");
-    await window.pick("/prices");
+    await window.commandAndPick("GEO: Roll Back a Run", "/prices");
     await until("the noindex to come back", () => disk(prices).includes("noindex"));
     await window.command("View: Close All Editors");
   },

@@ -18,9 +18,12 @@ export class Workbench {
     });
   }
 
-  /** Picks from a list that is already open. */
-  async pick(text: string): Promise<void> {
-    await this.find(".quick-input-list .monaco-list-row", text).first().click();
+  /** Runs a command that opens a list, and picks from it. The list closes if anything takes the focus, as a preview does once it has loaded. */
+  async commandAndPick(title: string, text: string): Promise<void> {
+    await retry(async (options) => {
+      await this.quickOpen(`>${title}`, title, options);
+      await this.choose(this.find(".quick-input-list .monaco-list-row", text).first(), options);
+    });
   }
 
   /** Shows the hover at the cursor, and waits for it to hold the text. */
