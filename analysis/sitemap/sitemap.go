@@ -88,14 +88,24 @@ type reader struct {
 	file       *File
 }
 
+func (r *reader) inflate(to io.Writer) (size int64, err error) {
+	unzipped, err := gzip.NewReader(strings.NewReader(r.text))
+	if err != nil {
+		return 0, err
+	}
+	return io.Copy(to, io.LimitReader(unzipped, source.MaxSitemapBytes+1))
+}
+
+// gunzip measures before it keeps anything, so that a bomb costs no memory.
 func (r *reader) gunzip() bool {
 	var text strings.Builder
-	unzipped, err := gzip.NewReader(strings.NewReader(r.text))
-	if err == nil {
-		_, err = io.Copy(&text, io.LimitReader(unzipped, source.MaxSitemapBytes+1))
+	size, err := r.inflate(io.Discard)
+	if err == nil && size <= source.MaxSitemapBytes {
+		text.Grow(int(size))
+		_, err = r.inflate(&text)
 	}
 	switch {
-	case text.Len() > source.MaxSitemapBytes:
+	case size > source.MaxSitemapBytes:
 		r.file.Err = reason.Errorf(reason.FileTooLarge, "%s is larger than the limit of %d MiB after gunzip", r.label(), source.MaxSitemapBytes>>20)
 		return false
 	case err != nil:
