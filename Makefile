@@ -22,8 +22,9 @@ e2e:
 race:
 	go test -race -run TestStress ./lsp
 
+# The linter's cache holds absolute paths, so one shared with a deleted clone gives false failures.
 lint:
-	golangci-lint run ./...
+	GOLANGCI_LINT_CACHE='$(CURDIR)/bin/lint-cache' golangci-lint run ./...
 	go mod tidy -diff
 
 include bench/bench.mk editors/editors.mk testdata/next/record.mk
