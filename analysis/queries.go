@@ -71,12 +71,7 @@ func deepEqual[V any](a, b V) bool { return reflect.DeepEqual(a, b) }
 
 func unknownPage(path string, d facts.Doubt) *facts.Page { return facts.UnknownPage(path, d) }
 
-func unknownContent(_ string, d facts.Doubt) *facts.Content {
-	return &facts.Content{
-		Links: facts.Unknown[[]facts.Link](d), Images: facts.Unknown[[]facts.Image](d),
-		JSONLD: facts.Unknown[[]facts.JSONLD](d), ClientOnly: facts.Unknown[bool](d),
-	}
-}
+func unknownContent(_ string, d facts.Doubt) *facts.Content { return facts.UnknownContent(d) }
 
 func unknownResource(path string, d facts.Doubt) *facts.Resource {
 	return &facts.Resource{

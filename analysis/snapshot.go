@@ -163,3 +163,13 @@ func (s *Snapshot) read(lookUp func(*index.View)) {
 		lookUp(s.own.get(func() *index.Index { return index.SinglePass(s.Files) }).View())
 	}
 }
+
+// SiteAt returns the site whose root is exactly this folder, or nil.
+func (s *Snapshot) SiteAt(root string) *Site {
+	for _, site := range s.Sites {
+		if site.Facts.Root == root {
+			return site
+		}
+	}
+	return nil
+}

@@ -116,7 +116,7 @@ func nextSettings(file *jsedit.File) *syntax.Node {
 	for range maxWrappers {
 		if value.Kind() == "call_expression" {
 			value = file.Resolve(value.Field("arguments").First())
-		} else if jsedit.IsFunction(value) {
+		} else if syntax.IsFunction(value) {
 			value = file.Returned(value)
 		}
 	}

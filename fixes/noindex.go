@@ -103,7 +103,7 @@ func (d *draft) literalOf(directive facts.Directive) source.Span {
 		for i, step := range directive.Steps {
 			file := d.parse(step.Span.File)
 			// A literal in a helper serves all its callers, and is there for those who ask for it.
-			helper, _ := file.Innermost(step.Span, func(n, _ *syntax.Node) bool { return jsedit.IsFunction(n) })
+			helper, _ := file.Innermost(step.Span, func(n, _ *syntax.Node) bool { return syntax.IsFunction(n) })
 			if _, ok := liftAt(file, step.Span); ok && (i == 0 || helper == nil) {
 				return step.Span
 			}

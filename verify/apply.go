@@ -20,7 +20,7 @@ func (e *execution) apply(ctx context.Context, it *item) error {
 		it.drop(e.staleness(it))
 		return nil
 	}
-	before := StandingOf(siteAt(e.snap, fix.Site))
+	before := StandingOf(e.snap.SiteAt(fix.Site))
 	var changes []journal.Change
 	var written []source.Span
 	for _, edit := range fix.Edits {
@@ -40,7 +40,7 @@ func (e *execution) apply(ctx context.Context, it *item) error {
 	e.say(fixes.V1, "parsed %s", Brief(fix.Files()))
 	if _, failed := it.failure(); !failed {
 		e.say(fixes.V2, "scanning with %s", fix.ID)
-		it.judge(siteAt(e.snap, fix.Site), before, written)
+		it.judge(e.snap.SiteAt(fix.Site), before, written)
 	}
 	return e.undoFailed(ctx)
 }
@@ -154,7 +154,7 @@ func (e *execution) rescan(ctx context.Context) error {
 		return err
 	}
 	for root, group := range groupBy(e.applied, func(it *item) string { return it.fix.Site }) {
-		site := siteAt(snap, root)
+		site := snap.SiteAt(root)
 		var worse []*analysis.Finding
 		if site != nil {
 			worse, _ = e.standings[root].Compare(site, nil) // Each fix's own text was judged as it was written.

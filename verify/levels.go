@@ -155,7 +155,7 @@ func (e *execution) blameErrors(ctx context.Context, site *analysis.Site, erring
 }
 
 // siteOf returns a fix's site as it was before the run, so that commands come from the configuration that was consented to.
-func (e *execution) siteOf(it *item) *analysis.Site { return siteAt(e.first, it.fix.Site) }
+func (e *execution) siteOf(it *item) *analysis.Site { return e.first.SiteAt(it.fix.Site) }
 
 func claimOf(it *item) Claim { return Claim{Expect: it.fix.Expect, MustPass: it.fix.MustPass} }
 

@@ -54,7 +54,7 @@ func Prepare(ctx context.Context, snap *analysis.Snapshot, chosen []*fixes.Fix) 
 	p := &Pending{Fixes: chosen, snap: snap}
 	for _, fix := range chosen {
 		p.Files = append(p.Files, fix.Files()...)
-		site := siteAt(snap, fix.Site)
+		site := snap.SiteAt(fix.Site)
 		for _, command := range verifyCommandsOf(site) {
 			p.Commands = appendNew(p.Commands, command)
 		}
@@ -154,12 +154,4 @@ func appendNew(commands []Command, command Command) []Command {
 		return commands
 	}
 	return append(commands, command)
-}
-
-// siteAt returns the site with a given root, or nil.
-func siteAt(snap *analysis.Snapshot, root string) *analysis.Site {
-	if i := slices.IndexFunc(snap.Sites, func(site *analysis.Site) bool { return site.Facts.Root == root }); i >= 0 {
-		return snap.Sites[i]
-	}
-	return nil
 }

@@ -158,6 +158,14 @@ type Content struct {
 	ClientOnly Fact[bool]
 }
 
+// UnknownContent returns a body of which nothing is known.
+func UnknownContent(doubts ...Doubt) *Content {
+	return &Content{
+		Links: Unknown[[]Link](doubts...), Images: Unknown[[]Image](doubts...),
+		JSONLD: Unknown[[]JSONLD](doubts...), ClientOnly: Unknown[bool](doubts...),
+	}
+}
+
 // Link is one <a href>.
 type Link struct {
 	// URL is the target as served, which may be relative.

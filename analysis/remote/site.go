@@ -5,7 +5,6 @@ import (
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/index"
-	"geo-lsp/analysis/internal/markup"
 	"geo-lsp/analysis/internal/served"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/robots"
@@ -58,7 +57,7 @@ func (s *Site) Content(v *index.View, path string) *facts.Content {
 	if found, ok := s.visits[key(path)]; ok && found.content != nil {
 		return found.content
 	}
-	return markup.UnknownContent(s.Page(v, path).Title.Doubts...)
+	return facts.UnknownContent(s.Page(v, path).Title.Doubts...)
 }
 
 // Robots implements facts.Adapter.

@@ -128,6 +128,15 @@ func (n *Node) Unwrap() *Node {
 	}
 }
 
+// IsFunction reports whether a node defines a function of any form.
+func IsFunction(n *Node) bool {
+	switch n.Kind() {
+	case "arrow_function", "function_expression", "function_declaration", "method_definition":
+		return true
+	}
+	return false
+}
+
 // Source returns a node's text.
 func (f *File) Source(n *Node) string {
 	if n == nil {

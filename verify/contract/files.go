@@ -52,7 +52,7 @@ func hashFiles(snap *analysis.Snapshot, site *analysis.Site, named []string) map
 			if !entry.IsDir && isSource(name, root) {
 				add(name)
 			}
-			return siteAt(snap, name) == nil
+			return snap.SiteAt(name) == nil
 		})
 	}
 	for _, name := range slices.Concat(named, []string{config.FileName}) {

@@ -6,7 +6,6 @@ package contract
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"geo-lsp/analysis"
 	"geo-lsp/analysis/reason"
@@ -52,11 +51,4 @@ func scan(ctx context.Context, dir string) (*analysis.Snapshot, error) {
 		return nil, reason.Errorf(problem.Code, "%s: %s", place, problem.Message)
 	}
 	return snap, nil
-}
-
-func siteAt(snap *analysis.Snapshot, root string) *analysis.Site {
-	if i := slices.IndexFunc(snap.Sites, func(s *analysis.Site) bool { return s.Facts.Root == root }); i >= 0 {
-		return snap.Sites[i]
-	}
-	return nil
 }

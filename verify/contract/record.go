@@ -50,7 +50,7 @@ type record struct {
 }
 
 func newRecord(snap *analysis.Snapshot, o *terms.Obligations) *record {
-	site := siteAt(snap, o.Site)
+	site := snap.SiteAt(o.Site)
 	r := &record{
 		Version: recordVersion, Obligations: o, Originals: map[string][]byte{}, Generated: map[string]string{},
 		Files: hashFiles(snap, site, o.Allowed), Facts: factsOf(site, o), Standing: verify.StandingOf(site),

@@ -89,11 +89,11 @@ func Verify(ctx context.Context, dir, id string, consent verify.Consent, progres
 	if err != nil {
 		return nil, err
 	}
-	if !source.Within(r.Site, snap.Dir) && siteAt(snap, r.Site) == nil {
+	if !source.Within(r.Site, snap.Dir) && snap.SiteAt(r.Site) == nil {
 		return nil, reason.Errorf(reason.UnknownContract, "%s is for the site in %s, which this folder does not hold", id, snap.Display(r.Site))
 	}
 	runner := verify.NewRunner(store, consent, progress)
-	j := &judging{record: r, snap: snap, site: siteAt(snap, r.Site), Verdict: Verdict{
+	j := &judging{record: r, snap: snap, site: snap.SiteAt(r.Site), Verdict: Verdict{
 		Version: terms.Version, ContractID: id, FindingID: r.FindingID, Freshness: verify.Unconfirmed,
 		Checks: []verify.Check{}, Files: []string{}, Uncovered: []string{}, Unasked: &verify.Pending{},
 	}}

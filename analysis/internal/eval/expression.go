@@ -14,7 +14,7 @@ func (in *Interpreter) eval(n *syntax.Node, s *scope) Value {
 	if n == nil || in.flow != running {
 		return undefined
 	}
-	if n.Broken() && !modules.IsFunction(n.Unwrap()) && !isJSX(n.Unwrap()) {
+	if n.Broken() && !syntax.IsFunction(n.Unwrap()) && !isJSX(n.Unwrap()) {
 		return syntaxError(s.module.Span(n))
 	}
 	n = n.Unwrap()

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"geo-lsp/analysis/internal/modules"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/syntax"
 )
@@ -36,7 +35,7 @@ func (in *Interpreter) forLoop(n *syntax.Node, s *scope) {
 	} else if start.Kind() != "empty_statement" {
 		in.eval(start, s)
 	}
-	if holds(n, modules.IsFunction) { // Each round has variables of its own, which a function would capture.
+	if holds(n, syntax.IsFunction) { // Each round has variables of its own, which a function would capture.
 		in.here = s.module.Span(n)
 		panic(giveUp(in.unknownFrom().doubts))
 	}

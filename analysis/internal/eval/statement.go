@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"geo-lsp/analysis/facts"
-	"geo-lsp/analysis/internal/modules"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/syntax"
 )
@@ -70,7 +69,7 @@ func (in *Interpreter) block(statements []*syntax.Node, s *scope) {
 // varDeclaration follows `var` only directly in a function's body, where it means what `let` does.
 func (in *Interpreter) varDeclaration(n *syntax.Node, s *scope) {
 	chain := s.module.Enclosing(s.module.Span(n))
-	if at := slices.Index(chain, n); at < 2 || !modules.IsFunction(chain[at-2]) {
+	if at := slices.Index(chain, n); at < 2 || !syntax.IsFunction(chain[at-2]) {
 		panic(giveUp(in.unknownFrom().doubts))
 	}
 	for declarator := range n.All("variable_declarator") {

@@ -106,7 +106,7 @@ func (a *adapter) Page(v *index.View, urlPath string) *facts.Page {
 func (a *adapter) Content(v *index.View, urlPath string) *facts.Content {
 	reader, found := a.shell(v)
 	if !found || urlPath != "/" {
-		return markup.UnknownContent(unmodelled)
+		return facts.UnknownContent(unmodelled)
 	}
 	content := reader.Content("/")
 	content.Links.Known = false

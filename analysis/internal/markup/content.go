@@ -118,11 +118,3 @@ func (r Reader) emptyShell() (source.Span, bool) {
 	}
 	return doc.Scripts[first].Span, r.Renders && doc.TextLength == 0 && len(doc.Images) == 0
 }
-
-// UnknownContent returns a body of which nothing is known.
-func UnknownContent(doubts ...facts.Doubt) *facts.Content {
-	return &facts.Content{
-		Links: facts.Unknown[[]facts.Link](doubts...), Images: facts.Unknown[[]facts.Image](doubts...),
-		JSONLD: facts.Unknown[[]facts.JSONLD](doubts...), ClientOnly: facts.Unknown[bool](doubts...),
-	}
-}

@@ -2,15 +2,6 @@ package modules
 
 import "geo-lsp/analysis/syntax"
 
-// IsFunction reports whether a node defines a function of any form.
-func IsFunction(n *syntax.Node) bool {
-	switch n.Kind() {
-	case "arrow_function", "function_expression", "function_declaration", "method_definition":
-		return true
-	}
-	return false
-}
-
 // Parameters returns the patterns of a function's parameters.
 func Parameters(function *syntax.Node) (patterns []*syntax.Node) {
 	if only := function.Field("parameter"); only != nil {

@@ -65,7 +65,7 @@ func (f *writeFinder) visit(n *syntax.Node, onLoad bool) {
 			}
 		}
 	}
-	onLoad = onLoad && (!IsFunction(n) || n.Role() == "")
+	onLoad = onLoad && (!syntax.IsFunction(n) || n.Role() == "")
 	for _, child := range n.Children {
 		f.visit(child, onLoad && child.Kind() != "function_declaration" && child.Kind() != "method_definition")
 	}

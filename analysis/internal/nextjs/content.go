@@ -14,8 +14,7 @@ import (
 func (a *adapter) Content(v *index.View, target string) *facts.Content {
 	q := a.send(v, target)
 	if q.responder != facts.Document {
-		why := doubt(reason.NotAPage, q.status.Cause(), "the answer is not a page")
-		return &facts.Content{Links: facts.Unknown[[]facts.Link](why), Images: facts.Unknown[[]facts.Image](why), JSONLD: facts.Unknown[[]facts.JSONLD](why), ClientOnly: facts.Unknown[bool](why)}
+		return facts.UnknownContent(doubt(reason.NotAPage, q.status.Cause(), "the answer is not a page"))
 	}
 	evidence := facts.At(facts.File, wholeFile(q.route.file), "the route's page")
 	evidence.Downgrade(facts.Candidate, q.doubts...)

@@ -3,7 +3,6 @@ package nextjs
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // item is one step in the order in which Next.js merges metadata. Every folder
@@ -75,7 +74,7 @@ func (w itemWalk) main(f *folder, rest []string, inSlot bool) []item {
 			catchAll = min(cmp.Or(catchAll, name), name)
 		}
 	}
-	if strings.HasPrefix(catchAll, "[") {
+	if catchAll != "" {
 		return w.visit(f.children[catchAll], nil, true)
 	}
 	return nil

@@ -40,7 +40,7 @@ func (a *adapter) Robots(v *index.View) *facts.Robots {
 	for i := range robots.LineSources {
 		robots.LineSources[i].Downgrade(facts.Candidate, slices.Concat(q.doubts, q.host.Routing)...)
 	}
-	robots.Unserved = q.unservedRobots(robots.File)
+	robots.Unserved = q.unservedRobots(robots.File != "" || built != nil)
 	return robots
 }
 

@@ -7,12 +7,12 @@ import (
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/internal/modules"
-	"geo-lsp/analysis/internal/served"
 	"geo-lsp/analysis/reason"
 )
 
 // unservedRobots lists the robots sources that are not what crawlers get.
-func (q *request) unservedRobots(winner string) (unserved []facts.Unserved) {
+// supplied is set when a file or the build already provides a robots.txt.
+func (q *request) unservedRobots(supplied bool) (unserved []facts.Unserved) {
 	add := func(file string, obstacle facts.Obstacle, instead string) {
 		evidence := facts.At(facts.Exact, wholeFile(file), "robots source")
 		evidence.Downgrade(facts.Candidate, q.settings.doubts...)
@@ -33,7 +33,7 @@ func (q *request) unservedRobots(winner string) (unserved []facts.Unserved) {
 			add(file, facts.UnderBasePath, q.settings.basePath+robotsPath)
 		}
 	}
-	if built, _ := served.BuiltAtBuildTime(q.view, q.root); built != nil || len(sources) > 0 || winner != "" || q.responder == facts.Handler || slices.ContainsFunc(q.doubts, isConfigRule) {
+	if supplied || len(sources) > 0 || q.responder == facts.Handler || slices.ContainsFunc(q.doubts, isConfigRule) {
 		return unserved
 	}
 	for _, file := range q.strayRobots() {

@@ -15,7 +15,6 @@ import (
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/index"
 	"geo-lsp/analysis/internal/hosting"
-	"geo-lsp/analysis/internal/markup"
 	"geo-lsp/analysis/internal/served"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/source"
@@ -195,7 +194,7 @@ func bare(requested string, responder facts.Responder, status int, evidence fact
 func (a *adapter) Content(v *index.View, requested string) *facts.Content {
 	file, _ := a.resolve(v, plainPath(requested))
 	if !isHTML(strings.ToLower(file)) {
-		return markup.UnknownContent(facts.Doubt{Code: reason.NotAPage, Text: "no page answers this path"})
+		return facts.UnknownContent(facts.Doubt{Code: reason.NotAPage, Text: "no page answers this path"})
 	}
 	d := documents.Get(v, file)
 	reader, scripts := d.Reader, a.scripts(v, d)

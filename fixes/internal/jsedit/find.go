@@ -65,7 +65,7 @@ func (f *File) Resolve(n *syntax.Node) *syntax.Node {
 
 func (f *File) lookUp(name *syntax.Node) *syntax.Node {
 	for _, scope := range slices.Backward(f.Enclosing(f.Span(name))) {
-		if IsFunction(scope) && f.mentions(scope.Field("parameters"), f.Source(name))+f.mentions(scope.Field("parameter"), f.Source(name)) > 0 {
+		if syntax.IsFunction(scope) && f.mentions(scope.Field("parameters"), f.Source(name))+f.mentions(scope.Field("parameter"), f.Source(name)) > 0 {
 			return nil
 		}
 		if scope.Kind() != "program" && scope.Kind() != "statement_block" {
@@ -127,18 +127,9 @@ func (f *File) mentions(n *syntax.Node, name string) int {
 	return count
 }
 
-// IsFunction reports whether a node is a function of any form.
-func IsFunction(n *syntax.Node) bool {
-	switch n.Kind() {
-	case "function_declaration", "function_expression", "arrow_function", "method_definition":
-		return true
-	}
-	return false
-}
-
 // Returns lists the expressions that a function returns, as they are written.
 func Returns(function *syntax.Node) []*syntax.Node {
-	if !IsFunction(function) {
+	if !syntax.IsFunction(function) {
 		return nil
 	}
 	body := function.Field("body")
@@ -150,7 +141,7 @@ func Returns(function *syntax.Node) []*syntax.Node {
 		if n.Kind() == "return_statement" && n.First() != nil {
 			values = append(values, n.First())
 		}
-		return !IsFunction(n)
+		return !syntax.IsFunction(n)
 	})
 	return values
 }
