@@ -8,7 +8,7 @@ const maxChain = 400
 // that cycle. Each query through which one can pass must be asked for in this way.
 func (q Query[K, V]) GetUnlessCyclic(v *View, key K) (value V, ok bool) {
 	n := nodeFor(v.index, q.kind, key)
-	if v.node != nil {
+	if v.node != nil && !n.isComputed() {
 		if !v.index.beginWait(v.node, n) {
 			v.record(n)
 			return value, false
@@ -54,7 +54,7 @@ func (x *Index) beginWait(waiter, wanted *node) bool {
 		return false
 	}
 	x.waits[waiter] = wait{wanted, depth}
-	if wanted.at.Load() == nil {
+	if !wanted.isComputed() {
 		x.waits[wanted] = wait{x.waits[wanted].on, depth + 1}
 	}
 	return true

@@ -30,8 +30,10 @@ type Index struct {
 	tracking bool
 	computed atomic.Int64
 
-	mu     sync.Mutex // guards tables, waits, cyclic and every node's edges
-	tables map[*kind]table
+	// tables is replaced when a kind is added, so that look-ups of different kinds share no lock.
+	tables atomic.Pointer[map[*kind]table]
+
+	mu sync.Mutex // guards waits, cyclic and every node's edges
 	graph
 	// forgotten lists, for each watched query, the keys dropped since it was last asked.
 	forgotten map[*kind][]any
@@ -56,6 +58,14 @@ type kind struct {
 	compute        func(v *View, key any) any
 	equal          func(a, b any) bool
 	watched, bulky bool
+	// slot is its place in View.recent.
+	slot uint32
+}
+
+var kinds atomic.Uint32
+
+func newKind(compute func(v *View, key any) any) *kind {
+	return &kind{compute: compute, slot: kinds.Add(1) % recentSlots}
 }
 
 type node struct {
@@ -68,6 +78,8 @@ type node struct {
 	at             atomic.Pointer[Revision]
 	reads, readers []edge
 }
+
+func (n *node) isComputed() bool { return n.at.Load() != nil }
 
 // crash is kept like a value, so that every reader meets the panic and an edit clears it.
 type crash struct{ value any }

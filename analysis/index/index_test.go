@@ -31,7 +31,7 @@ func (x *Index) apply(changes ...source.Change) {
 }
 
 func (x *Index) size() (nodes int) {
-	for _, table := range x.tables {
+	for _, table := range *x.tables.Load() {
 		nodes += table.size()
 	}
 	return nodes

@@ -43,14 +43,15 @@ func (x *Index) noteEdits(before *source.Tree, changed []string) {
 
 // Reset forgets every result.
 func (x *Index) Reset() {
-	x.tables, x.forgotten, x.mentions = map[*kind]table{}, map[*kind][]any{}, map[*node]map[string]bool{}
+	x.tables.Store(&map[*kind]table{})
+	x.forgotten, x.mentions = map[*kind][]any{}, map[*node]map[string]bool{}
 	x.revision, x.waits, x.cyclic = &Revision{}, map[*node]wait{}, map[*node]bool{}
 	x.graph, x.suspects, x.unread, x.bulky = graph{}, nil, nil, nil
 }
 
 // Touch forgets whatever depends on the given keys of a signal; call Settle next.
 func (x *Index) Touch(signal Signal, keys ...string) {
-	inputs, _ := x.tables[signal.kind].(tableOf[string])
+	inputs := tableFor[string](x, signal.kind).nodes
 	for _, key := range keys {
 		if input, ok := inputs[key]; ok {
 			delete(inputs, key)
@@ -92,7 +93,7 @@ func (x *Index) Settle(ctx context.Context) error {
 			case trials[i].same:
 				// The old node comes back, so its readers, who may be thousands, are not visited.
 				x.merge(fresh, old)
-				x.tables[old.kind].put(old)
+				x.table(old.kind).put(old)
 			default:
 				x.dropReaders(old)
 			}
@@ -135,7 +136,7 @@ func (x *Index) remove(n *node) {
 	if n.kind.bulky {
 		n.value = nil // The list of bulky nodes would keep it.
 	}
-	x.tables[n.kind].remove(n.key)
+	x.table(n.kind).remove(n.key)
 	delete(x.mentions, n)
 }
 

@@ -12,7 +12,7 @@ type Query[K comparable, V any] struct{ kind *kind }
 
 // NewQuery declares a query whose readers are forgotten whenever it is.
 func NewQuery[K comparable, V any](compute func(v *View, key K) V) Query[K, V] {
-	return Query[K, V]{&kind{compute: func(v *View, key any) any { return compute(v, key.(K)) }}}
+	return Query[K, V]{newKind(func(v *View, key any) any { return compute(v, key.(K)) })}
 }
 
 // StopAtEqual makes an edit go no further than this query when its result stays deeply equal, but for
@@ -40,9 +40,34 @@ func (q Query[K, V]) Bulky() Query[K, V] {
 
 // Get returns the result for a key, computing it if need be.
 func (q Query[K, V]) Get(v *View, key K) V {
-	n := v.index.run(nodeFor(v.index, q.kind, key))
-	v.record(n)
+	n := q.recentIn(v, key)
+	if n == nil {
+		n = v.index.run(nodeFor(v.index, q.kind, key))
+		v.noteResult(n)
+	}
 	return result[V](v.index.current(n))
+}
+
+// recentIn returns the node for a key if it is the last of its kind that a computation has read, or else nil.
+func (q Query[K, V]) recentIn(v *View, key K) *node {
+	if n := v.recent[q.kind.slot].Load(); n != nil && n.kind == q.kind && n.key.(K) == key {
+		return n
+	}
+	return nil
+}
+
+// Peek returns the result for a key only if it is at hand, and records no dependency. The caller may use it
+// to spare itself work, but must come to the same result without it.
+func (q Query[K, V]) Peek(v *View, key K) (value V, ok bool) {
+	t := tableFor[K](v.index, q.kind)
+	t.Lock()
+	n := t.nodes[key]
+	t.Unlock()
+	if n == nil || !n.isComputed() {
+		return value, false
+	}
+	value, ok = v.index.current(n).(V)
+	return value, ok
 }
 
 // Placed is Get for a result that is kept outside the index and seldom looked at, so its spans are not moved yet.

@@ -1,33 +1,65 @@
 package index
 
+import (
+	"maps"
+	"sync"
+)
+
 // table holds the nodes of one kind by their keys. The index sees the keys only as values of its nodes.
+// Whoever may run beside a query holds its lock.
 type table interface {
+	sync.Locker
 	find(key any) *node
 	put(n *node)
 	remove(key any)
 	size() int
 }
 
-type tableOf[K comparable] map[K]*node
+type tableOf[K comparable] struct {
+	sync.Mutex
+	nodes map[K]*node
+}
 
-func (t tableOf[K]) find(key any) *node { return t[key.(K)] }
-func (t tableOf[K]) put(n *node)        { t[n.key.(K)] = n }
-func (t tableOf[K]) remove(key any)     { delete(t, key.(K)) }
-func (t tableOf[K]) size() int          { return len(t) }
+func (t *tableOf[K]) find(key any) *node { return t.nodes[key.(K)] }
+func (t *tableOf[K]) put(n *node)        { t.nodes[n.key.(K)] = n }
+func (t *tableOf[K]) remove(key any)     { delete(t.nodes, key.(K)) }
+func (t *tableOf[K]) size() int          { return len(t.nodes) }
+
+// table returns nil for a kind that no one has asked for.
+func (x *Index) table(of *kind) table { return (*x.tables.Load())[of] }
+
+func tableFor[K comparable](x *Index, of *kind) *tableOf[K] {
+	if known, ok := x.table(of).(*tableOf[K]); ok {
+		return known
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.table(of) == nil {
+		more := maps.Clone(*x.tables.Load())
+		more[of] = &tableOf[K]{nodes: map[K]*node{}}
+		x.tables.Store(&more)
+	}
+	return x.table(of).(*tableOf[K])
+}
 
 // nodeFor returns the node for a key, which is new if there is none.
 func nodeFor[K comparable](x *Index, of *kind, key K) *node {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	nodes, ok := x.tables[of].(tableOf[K])
+	t := tableFor[K](x, of)
+	t.Lock()
+	defer t.Unlock()
+	n, ok := t.nodes[key]
 	if !ok {
-		nodes = tableOf[K]{}
-		x.tables[of] = nodes
+		n = x.newNode(of, key)
+		t.nodes[key] = n
 	}
-	n, ok := nodes[key]
-	if !ok {
-		n = &node{kind: of, key: key}
-		nodes[key] = n
+	return n
+}
+
+func (x *Index) newNode(of *kind, key any) *node {
+	n := &node{kind: of, key: key}
+	if x.tracking {
+		x.mu.Lock()
+		defer x.mu.Unlock()
 		x.add(n)
 	}
 	return n
@@ -35,16 +67,16 @@ func nodeFor[K comparable](x *Index, of *kind, key K) *node {
 
 // successor returns the node that stands for the same key as one that was dropped.
 func (x *Index) successor(old *node) *node {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	n := x.inUse(old)
+	t := x.table(old.kind)
+	t.Lock()
+	defer t.Unlock()
+	n := t.find(old.key)
 	if n == nil {
-		n = &node{kind: old.kind, key: old.key}
-		x.tables[n.kind].put(n)
-		x.add(n)
+		n = x.newNode(old.kind, old.key)
+		t.put(n)
 	}
 	return n
 }
 
 // inUse returns the node that now answers for another's key, or nil.
-func (x *Index) inUse(like *node) *node { return x.tables[like.kind].find(like.key) }
+func (x *Index) inUse(like *node) *node { return x.table(like.kind).find(like.key) }

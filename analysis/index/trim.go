@@ -40,6 +40,7 @@ func (x *Index) trim() {
 	for _, n := range x.bulky {
 		if len(n.readers) <= fewReaders {
 			n.once, n.value = sync.Once{}, nil
+			n.at.Store(nil)
 		}
 	}
 	x.bulky = nil

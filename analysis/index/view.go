@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/source"
@@ -21,6 +22,19 @@ type View struct {
 	reads []*node
 	// seen holds the reads past the first few, which are simply searched.
 	seen map[*node]bool
+
+	// recent holds the last result that was read of each of a few kinds. Most look-ups repeat one of these.
+	recent [recentSlots]atomic.Pointer[node]
+}
+
+const recentSlots = 16
+
+// noteResult records a read of a node that has been computed.
+func (v *View) noteResult(read *node) {
+	v.record(read)
+	if v.node != nil { // Any other view may outlive an edit.
+		v.recent[read.kind.slot].Store(read)
+	}
 }
 
 // Read implements source.Reader.
