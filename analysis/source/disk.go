@@ -52,11 +52,18 @@ func (d *disk) lstat(name string) (os.FileInfo, error) {
 	return os.Lstat(d.abs(name))
 }
 
-func (d *disk) List(dir string) ([]Entry, error) {
+func (d *disk) readDir(dir string) ([]os.DirEntry, error) {
+	if found, ok := d.listDirectly(dir); ok {
+		return found, nil
+	}
 	if err := d.enter(dir); err != nil {
 		return nil, err
 	}
-	found, err := os.ReadDir(d.abs(dir))
+	return os.ReadDir(d.abs(dir))
+}
+
+func (d *disk) List(dir string) ([]Entry, error) {
+	found, err := d.readDir(dir)
 	entries := make([]Entry, len(found))
 	for i, entry := range found {
 		entries[i] = Entry{Name: entry.Name(), IsDir: entry.IsDir(), Link: entry.Type()&fs.ModeSymlink != 0}
@@ -85,6 +92,9 @@ func (d *disk) ReadLink(name string) (string, error) {
 var copyBuffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
 
 func (d *disk) ReadFile(name string, limit int64) (string, error) {
+	if text, ok := d.readDirectly(name, limit); ok {
+		return text, nil
+	}
 	// Opening a named pipe would block, so look before opening.
 	info, err := d.lstat(name)
 	switch {

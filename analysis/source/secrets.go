@@ -27,9 +27,12 @@ var (
 
 // isPrivate reports whether a name is that of a file or folder of secrets.
 func isPrivate(base string, isDir bool) bool {
+	isHidden := strings.HasPrefix(base, ".") || strings.HasPrefix(base, "_")
+	if isDir && !isHidden {
+		return false
+	}
 	base = strings.ToLower(base)
 	begins := func(prefix string) bool { return strings.HasPrefix(base, prefix) }
-	isHidden := strings.HasPrefix(base, ".") || strings.HasPrefix(base, "_")
 	if isHidden && (slices.Contains(privateNames, base) || slices.ContainsFunc(privatePrefixes, begins)) {
 		return true
 	}
