@@ -1,37 +1,62 @@
-// Package bytescan finds words in source code, several times faster than package strings does.
-//
-// That package looks for a word's first byte, which in code is mostly a common one. This one looks for its rarest.
+// Package bytescan finds many words in source code in one pass, at about the cost of looking for one.
 package bytescan
 
 import "strings"
 
-// commonness ranks the bytes that are frequent in code and markup. All others count as equally rare.
-var commonness = func() (rank [256]int) {
-	for i, c := range []byte("qzjxkw:vb-yfhg.=,()\"upmdclsoniart e") {
-		rank[c] = i + 1
-	}
-	return rank
-}()
+// Set is a list of words, each of at least four bytes.
+//
+// It looks at three bytes at every second offset, so it knows each word by two such pieces: those at its offsets 0 and 1.
+// A table of their hashes turns nearly every place down.
+type Set struct {
+	words []string
+	// buckets holds, for each hash, 0 or a place in candidates.
+	buckets    [1 << hashBits]uint8
+	candidates [][]candidate
+}
 
-// Index is strings.Index for a word that is not empty.
-func Index(text, word string) int {
-	pivot := 0
-	for i := range len(word) {
-		if commonness[word[i]] < commonness[word[pivot]] {
-			pivot = i
+// candidate is a word that may start so many bytes before a piece.
+type candidate struct{ word, offset int }
+
+const hashBits, pieceLength = 13, 3
+
+func hashAt(text string, at int) uint32 {
+	const spreading = 2654435761 // Knuth's multiplier.
+	piece := text[at : at+pieceLength]
+	return (uint32(piece[0]) | uint32(piece[1])<<8 | uint32(piece[2])<<16) * spreading >> (32 - hashBits)
+}
+
+// NewSet takes up to 127 words.
+func NewSet(words ...string) *Set {
+	s := &Set{words: words, candidates: make([][]candidate, 1)}
+	for i, word := range words {
+		for offset := range 2 {
+			bucket := &s.buckets[hashAt(word, offset)]
+			if *bucket == 0 {
+				*bucket, s.candidates = uint8(len(s.candidates)), append(s.candidates, nil)
+			}
+			s.candidates[*bucket] = append(s.candidates[*bucket], candidate{i, offset})
 		}
 	}
-	for start := 0; start+len(word) <= len(text); start++ {
-		skip := strings.IndexByte(text[start+pivot:], word[pivot])
-		if skip < 0 {
-			break
+	return s
+}
+
+// Each visits every occurrence of a word, with the word's place in the list and its offset in the text.
+func (s *Set) Each(text string, visit func(word, at int)) {
+	for at := s.next(text, 0); at >= 0; at = s.next(text, at+2) {
+		for _, c := range s.candidates[s.buckets[hashAt(text, at)]] {
+			if start := at - c.offset; start >= 0 && strings.HasPrefix(text[start:], s.words[c.word]) {
+				visit(c.word, start)
+			}
 		}
-		if start += skip; text[start] == word[0] && strings.HasPrefix(text[start:], word) {
-			return start
+	}
+}
+
+// next finds a piece that has candidates. It calls nothing, so that its loop stays in registers.
+func (s *Set) next(text string, at int) int {
+	for ; at >= 0 && at+pieceLength <= len(text); at += 2 {
+		if s.buckets[hashAt(text, at)] != 0 {
+			return at
 		}
 	}
 	return -1
 }
-
-// Contains is strings.Contains for a word that is not empty.
-func Contains(text, word string) bool { return Index(text, word) >= 0 }

@@ -35,7 +35,7 @@ type contentReader struct {
 func (w *Walker) readContent(v *index.View, file string) *fileContent {
 	r := &contentReader{Walker: w, Module: modules.Load(v, file), view: v}
 	if r.content.syntaxDoubts = syntaxDoubts(r.Module); r.content.syntaxDoubts != nil {
-		r.content.brokenNear = w.names.hintsOf(r.Text, w.ownHost())
+		r.content.brokenNear = w.names.scan(r.Text, w.ownHost())
 	}
 	r.content.hidesLinks = modules.IsMarkdown(file) || r.content.brokenNear&hintUnknownLink != 0 ||
 		slices.ContainsFunc(w.Resolver.Imports(v, file), w.names.navigates)

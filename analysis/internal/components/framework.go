@@ -3,6 +3,7 @@ package components
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"geo-lsp/analysis/internal/modules"
 )
@@ -27,6 +28,9 @@ type Framework struct {
 	QueryProp string
 	// RouteFiles are the stems of the files that the framework imports, and MDXComponents of the one that every MDX file does.
 	RouteFiles, MDXComponents []string
+
+	scannerOnce sync.Once
+	scanner     hintScanner
 }
 
 func (names *Framework) isNavigation(specifier string) bool {

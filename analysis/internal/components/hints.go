@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"geo-lsp/analysis/internal/bytescan"
 	"geo-lsp/analysis/internal/modules"
 )
 
@@ -48,6 +47,8 @@ const (
 	hintMayReadRequest
 	// hintMaySuspend is the word Suspense, whatever is done with it.
 	hintMaySuspend
+	// hintHTMLComponent is an <Html>, which is a head tag unless an import shows that it is another's.
+	hintHTMLComponent
 
 	everyHint = ^Hint(0)
 	hintMarks = hintHeadTag | hintInterruption
@@ -59,69 +60,11 @@ const (
 )
 
 func hintIf(found Hint, text string, needles ...string) Hint {
-	if slices.ContainsFunc(needles, func(needle string) bool { return bytescan.Contains(text, needle) }) {
+	if slices.ContainsFunc(needles, func(needle string) bool { return strings.Contains(text, needle) }) {
 		return found
 	}
 	return 0
 }
-
-// hintsOf scans every file that a page leads to, so it makes few passes, each for a byte that is rare in code.
-// host is that of the site's origin, or "".
-func (names *Framework) hintsOf(text, host string) Hint {
-	hints := hintIf(hintHeadTag, text, `as="html"`) | tagHints(text) |
-		linkHints(text, host) | names.callHints(text) | hintIf(hintJSONLD, text, "+json") |
-		hintIf(hintHeadTag, text, "BOTS") | hintIf(hintInterruption, text, "SignedIn")
-	if bytescan.Contains(text, "bots") {
-		hints |= hintIf(hintHeadTag, text, `bots"`, "bots'", "bots`")
-	}
-	if bytescan.Contains(text, "direct") {
-		hints |= hintIf(hintInterruption, text, `"redirect"`, "'redirect'", "`redirect`")
-	}
-	return hints
-}
-
-// waitingWords are how code tells a browser from the server.
-var waitingWords = []string{"Effect(", "useSyncExternalStore", "typeof window", "PersistGate", "NoSsr", "no-ssr", "ssr:"}
-
-func plainHintsOf(text string) Hint {
-	return hintIf(hintWaits, text, waitingWords...) | hintIf(hintMayReadRequest, text, "no-store") |
-		hintIf(hintMaySuspend, text, "Suspense")
-}
-
-func (names *Framework) callHints(text string) (hints Hint) {
-	for {
-		before, after, found := strings.Cut(text, "(")
-		if !found {
-			return hints
-		}
-		text = after
-		end := len(before)
-		for end > 0 && before[end-1] <= ' ' {
-			end--
-		}
-		start := end
-		for start > 0 && isLetter(before[start-1]) {
-			start--
-		}
-		const shortest = len("protect")
-		if end-start < shortest {
-			continue
-		}
-		switch name, owner := before[start:end], before[:start]; {
-		case names.Interruptions[name] != 0:
-			// As a method it counts only on the framework's module, whose import is a hint already.
-			if !strings.HasSuffix(owner, ".") || strings.HasSuffix(owner, "...") {
-				hints |= hintInterruption
-			}
-		case slices.Contains(loginCalls, name):
-			hints |= hintInterruption
-		case name == "createElement" && !strings.HasSuffix(owner, "document."):
-			hints |= hintHeadTag
-		}
-	}
-}
-
-func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 
 // importHints tells what a file may do with something that it imports.
 func (names *Framework) importHints(imported modules.Import, text string) Hint {
@@ -132,8 +75,6 @@ func (names *Framework) importHints(imported modules.Import, text string) Hint {
 		return hintUnknownLink
 	case names.Interruptions[name] != 0, slices.Contains(loginCalls, name):
 		return hintInterruption
-	case name == "createElement":
-		return hintHeadTag
 	case name == "Suspense":
 		return HintSuspense
 	case imported.Specifier == names.Lazy:
@@ -171,8 +112,6 @@ func (names *Framework) routeHints(text string, imports []modules.Import) Hint {
 		switch {
 		case names.readsRequest(imported):
 			hints |= HintRequest
-		case imported.Name == "*": // It may pass on metadata, or be imported to change a value.
-			hints |= HintExports
 		case slices.Contains(sessionCalls, imported.Name):
 			hints |= hintInterruption
 		}
@@ -183,7 +122,7 @@ func (names *Framework) routeHints(text string, imports []modules.Import) Hint {
 // mayTakeProp reports whether a name may be read as a member, or be part of a pattern that no hook's result fills.
 func mayTakeProp(text, name string) bool {
 	for at := 0; ; {
-		next := bytescan.Index(text[at:], name)
+		next := strings.Index(text[at:], name)
 		if next < 0 {
 			return false
 		}
@@ -211,70 +150,6 @@ func endsListOrHookPattern(text string) bool {
 	rest := strings.TrimLeftFunc(text[:min(len(text), farthest)], func(c rune) bool {
 		return c <= ' ' || c == ',' || c < 0x80 && isLetter(byte(c))
 	})
-	return strings.HasPrefix(rest, "]") || strings.HasPrefix(rest, ")") || strings.HasPrefix(rest, "} = use")
-}
-
-func tagHints(text string) (hints Hint) {
-	for {
-		at := strings.IndexByte(text, '<')
-		if at < 0 {
-			return hints
-		}
-		text = strings.TrimLeft(text[at+1:], " ")
-		end := 0
-		for end < len(text) && (isLetter(text[end]) || text[end] == '.') {
-			end++
-		}
-		switch tag := text[:end]; {
-		case tag == "title", tag == "meta", tag == "link", tag == "html", tag == "Html":
-			hints |= hintHeadTag
-		case strings.HasSuffix(tag, "Suspense"):
-			hints |= HintSuspense
-		case (tag == "img" || tag == "Image") && (!plainlyHasAlt(text) || mayHavePath(text)):
-			hints |= hintImage
-		}
-	}
-}
-
-// mayHavePath reports whether the next src is a literal that starts with a slash.
-func mayHavePath(text string) bool {
-	_, value, _ := strings.Cut(text, "src")
-	return strings.HasPrefix(strings.TrimLeft(value, "={\"'` \t\r\n"), "/") || !strings.HasPrefix(strings.TrimSpace(value), "=") && value != ""
-}
-
-// plainlyHasAlt reports whether an alt attribute comes before anything that could end the tag or hide the attribute.
-func plainlyHasAlt(text string) bool {
-	if end := strings.IndexByte(text, '<'); end >= 0 {
-		text = text[:end]
-	}
-	before, _, found := strings.Cut(text, " alt=")
-	return found && hintIf(everyHint, before, "/>", "/*", " //", "\t//", "\n//") == 0
-}
-
-func linkHints(text, host string) (hints Hint) {
-	const longest = 2000
-	for {
-		at := bytescan.Index(text, "href")
-		if at < 0 {
-			return hints
-		}
-		text = text[at+len("href"):]
-		value, assigned := strings.CutPrefix(strings.TrimLeft(text, " \t\r\n"), "=")
-		if value = strings.TrimLeft(value, " \t\r\n"); !assigned || value == "" {
-			continue
-		}
-		quoted, computed := strings.CutPrefix(value, "{")
-		if computed {
-			hints, quoted = hints|hintUnknownLink, strings.TrimLeft(quoted, " \t\r\n")
-		}
-		if quoted == "" || !strings.ContainsAny(quoted[:1], "\"'`") {
-			continue
-		}
-		target, _, closed := strings.Cut(quoted[1:min(len(quoted), longest)], quoted[:1])
-		switch {
-		case computed && quoted[0] == '`' && strings.Contains(target, "${"):
-		case !closed || strings.Contains(target, "\n") || isInternal(target, host): // One that is cut off is being typed.
-			hints |= hintLink | hintUnknownLink
-		}
-	}
+	filler, isPattern := strings.CutPrefix(rest, "} =")
+	return strings.HasPrefix(rest, "]") || strings.HasPrefix(rest, ")") || isPattern && strings.HasPrefix(trimSpace(filler), "use")
 }

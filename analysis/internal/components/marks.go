@@ -96,7 +96,8 @@ var codeSpan = regexp.MustCompile("`[^`\n]*`")
 
 // prose marks what the text of an MDX file may render. It is not parsed, so whatever looks like a tag counts.
 func (f *markFinder) prose(text string) {
-	if tagHints(text)&hintMarks != 0 && tagHints(codeSpan.ReplaceAllString(text, ""))&hintMarks != 0 {
+	const tags = hintHeadTag | hintHTMLComponent
+	if tagHints(text)&tags != 0 && tagHints(codeSpan.ReplaceAllString(text, ""))&tags != 0 {
 		f.add(head.AnyTag, nil, reason.CompetingTag, "%s writes a head tag")
 	}
 	for statement := range f.Root.All("import_statement") {
@@ -178,7 +179,7 @@ func (f *markFinder) enter(n *syntax.Node) {
 func (f *markFinder) inspect(n *syntax.Node) {
 	switch n.Kind() {
 	case "ERROR":
-		if f.names.hintsOf(f.Source(n), "")&hintMarks != 0 {
+		if hints := f.names.scan(f.Source(n), ""); hints&hintMarks != 0 || hints&hintHTMLComponent != 0 && f.isOfPage("Html") {
 			f.add(head.AnyTag|head.Lang|head.Status, n, reason.SyntaxError, "%s has a syntax error near a head tag or a redirect")
 		}
 	case "string", "template_string":
@@ -257,8 +258,7 @@ func (f *markFinder) element(opening *syntax.Node) {
 	var what head.Kind
 	switch tag {
 	case "html", "Html":
-		// The <Html> of an email library is no part of the page.
-		if binding := f.Bindings[tag]; binding == nil || binding.From == f.names.Document {
+		if f.isOfPage(tag) {
 			f.add(head.Lang, opening, reason.CompetingTag, "%s may render another <html>")
 		}
 		return
@@ -282,6 +282,12 @@ func (f *markFinder) element(opening *syntax.Node) {
 	if what != 0 {
 		f.add(what, opening, reason.CompetingTag, "%s may render a <%s> of its own", tag)
 	}
+}
+
+// isOfPage tells the <Html> of a page from that of an email library.
+func (f *markFinder) isOfPage(tag string) bool {
+	binding := f.Bindings[tag]
+	return binding == nil || binding.From == f.names.Document
 }
 
 // standsForHTML picks a component of a design system that is told to be the <html>.

@@ -43,7 +43,11 @@ func (w *Walker) readOutline(v *index.View, name string) (o Outline) {
 		}
 		o.Hints |= w.names.importHints(imported, file.Text)
 		if target.File == "" && !strings.HasPrefix(imported.Specifier, ".") {
-			o.Hints |= w.packageHints(v, imported, target)
+			o.Hints |= w.packageHints(v, imported, target, o.Client)
+		}
+		// A whole module may pass on metadata, or be imported to change a value.
+		if routeFile && imported.Name == "*" && (imported.Exported != "" || modules.IsCode(target.File)) {
+			o.Hints |= HintExports
 		}
 		if imported.Exported == "" || routeFile {
 			add(w.Resolver.ProvidersAt(v, name, imported, target))
@@ -61,10 +65,13 @@ func (w *Walker) readOutline(v *index.View, name string) (o Outline) {
 // hintsOfText adds to those that a file's imports give.
 func (w *Walker) hintsOfText(file *source.File, imports []modules.Import, soFar Outline) Hint {
 	name, text := file.Path, file.Text
+	hints := soFar.Hints | w.names.scan(text, w.ownHost()) | proseHints(name, imports)
 	if w.Resolver.ParsesEverything() {
-		return everyHint&^plainHints | plainHintsOf(text)
+		return everyHint&^plainHints | hints
 	}
-	hints := soFar.Hints | plainHintsOf(text) | w.names.hintsOf(text, w.ownHost()) | proseHints(name, text, imports)
+	if hints&hintHTMLComponent != 0 && (modules.IsMarkdown(name) || !importsHTMLOfEmail(text, imports)) {
+		hints |= hintHeadTag
+	}
 	if w.names.isRouteFile(name) {
 		hints |= w.names.routeHints(text, imports)
 	}
@@ -77,14 +84,22 @@ func (w *Walker) hintsOfText(file *source.File, imports []modules.Import, soFar 
 	return hints
 }
 
+func importsHTMLOfEmail(text string, imports []modules.Import) bool {
+	return slices.ContainsFunc(imports, func(imported modules.Import) bool {
+		return imported.Name == "Html" && isEmailPackage(imported.Specifier)
+	}) && !strings.Contains(text, "Html as")
+}
+
 // packageHints tells what a file may do with an import that leads to no file of the repository.
-func (w *Walker) packageHints(v *index.View, imported modules.Import, target modules.Target) Hint {
+func (w *Walker) packageHints(v *index.View, imported modules.Import, target modules.Target, inClient bool) Hint {
 	known := w.exports.Get(v, modules.Import{Specifier: imported.Specifier, Name: imported.Name})
 	switch {
 	case target.Package == "":
 		return known.hints
 	case known.can == checksLogin, known.can != powerless && imported.Name == "*":
 		return known.hints | known.can.hint() | hintLogin | hintMarks
+	case known.can == endsRenderIfAwaited && inClient: // A client component waits for nothing as it renders.
+		return known.hints
 	}
 	return known.hints | known.can.hint()
 }

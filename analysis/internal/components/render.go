@@ -71,7 +71,7 @@ func (r *Rendering) lose(file string) {
 // Notable reports whether a branch of code may hold a mark.
 func (names *Framework) Notable(code string) bool {
 	const longest = 2000
-	return len(code) < longest && names.hintsOf(code, "")&hintMarks != 0
+	return len(code) < longest && names.scan(code, "")&(hintMarks|hintHTMLComponent) != 0
 }
 
 // Conclude ends the rendering of a route file. A branch of another file stays ruled out only if no code

@@ -108,19 +108,28 @@ func rendersProse(imported modules.Import) bool {
 	return hintIf(everyHint, imported.Specifier, "mdx", "markdown", "markdoc", "remark", "contentlayer", "nextra", "fumadocs") != 0
 }
 
-// proseHints tells whether a file may read content, and whether it may render it.
-func proseHints(name, text string, imports []modules.Import) (hints Hint) {
-	if modules.IsMarkdown(name) || slices.ContainsFunc(imports, importsContent) {
-		hints |= hintContent | hintProse
+// proseWords are how code without a package puts HTML or compiled MDX on a page.
+var proseWords = []string{"InnerHTML", "new Function"}
+
+// proseHints tells from a file's name and imports whether it may read content, and whether it may render it.
+func proseHints(name string, imports []modules.Import) (hints Hint) {
+	if modules.IsMarkdown(name) {
+		return hintContent | hintProse
 	}
-	if slices.ContainsFunc(imports, rendersProse) {
-		hints |= hintProse
+	for i, imported := range imports {
+		switch {
+		case i > 0 && imported.Specifier == imports[i-1].Specifier:
+		case importsContent(imported):
+			hints |= hintContent | hintProse
+		case rendersProse(imported):
+			hints |= hintProse
+		}
 	}
-	return hints | hintIf(hintProse, text, "InnerHTML", "new Function")
+	return hints
 }
 
 func (w *Walker) readShowsProse(v *index.View, file string) bool {
-	return proseHints(file, v.Read(file).Text, w.Resolver.Imports(v, file))&hintProse != 0
+	return (proseHints(file, w.Resolver.Imports(v, file))|hintIf(hintProse, v.Read(file).Text, proseWords...))&hintProse != 0
 }
 
 func (s *shower) noteBody(value eval.Value) bool {

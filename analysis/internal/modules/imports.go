@@ -61,25 +61,22 @@ func maybeString(token string) bool {
 	return token != "" && (token[0] == '"' || token[0] == '\'') && (!broken || strings.Contains(line, `\`))
 }
 
+var (
+	importKeywords   = []string{"from", "import", "require"}
+	importKeywordSet = bytescan.NewSet(importKeywords...)
+)
+
 // eachImportKeyword visits each word that a specifier may follow.
 func eachImportKeyword(text string, visit func(keyword string, after header)) {
 	// Looking no further keeps a text full of keywords and open comments linear.
 	const farthest = 1000
-	for _, keyword := range []string{"from", "import", "require"} {
-		for offset := 0; ; {
-			i := bytescan.Index(text[offset:], keyword)
-			if i < 0 {
-				break
-			}
-			at := offset + i
-			offset = at + len(keyword)
-			before := text[:at]
-			isMember := strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "...")
-			if at == 0 || !isMember && !isWordByte(text[at-1]) && text[at-1] != '"' && text[at-1] != '\'' {
-				visit(keyword, header{text[offset:min(len(text), offset+farthest)]})
-			}
+	importKeywordSet.Each(text, func(word, at int) {
+		before, end := text[:at], at+len(importKeywords[word])
+		isMember := strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "...")
+		if at == 0 || !isMember && !isWordByte(text[at-1]) && text[at-1] != '"' && text[at-1] != '\'' {
+			visit(importKeywords[word], header{text[end:min(len(text), end+farthest)]})
 		}
-	}
+	})
 }
 
 // imports lists the imports in a syntax tree.
