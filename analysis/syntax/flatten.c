@@ -9,22 +9,6 @@
 #include <pthread.h>
 #endif
 
-// allocated counts the bytes that this thread's parse has asked for.
-static _Thread_local size_t allocated;
-
-static void *counted(void *memory, size_t size) {
-  if (memory == NULL && size > 0) abort(); // As the library's own allocator does.
-  allocated += size;
-  return memory;
-}
-
-static void *counting_malloc(size_t size) { return counted(malloc(size), size); }
-static void *counting_calloc(size_t count, size_t size) { return counted(calloc(count, size), count * size); }
-static void *counting_realloc(void *memory, size_t size) { return counted(realloc(memory, size), size); }
-
-// This also replaces the binding's allocator, which calls back into Go each time and doubles the cost of a parse.
-void install_allocator(void) { ts_set_allocator(counting_malloc, counting_calloc, counting_realloc, free); }
-
 typedef struct {
   Settings settings;
   TSTreeCursor cursor;
@@ -34,7 +18,8 @@ typedef struct {
 static void append(FlatTree *tree, FlatNode node) {
   if (tree->count == tree->capacity) {
     tree->capacity = tree->capacity * 2 + 256;
-    tree->nodes = counting_realloc(tree->nodes, tree->capacity * sizeof(FlatNode));
+    tree->nodes = realloc(tree->nodes, tree->capacity * sizeof(FlatNode));
+    if (tree->nodes == NULL) abort();
   }
   tree->nodes[tree->count++] = node;
 }
@@ -70,7 +55,7 @@ static bool copy(Copier *c, uint32_t depth) {
 }
 
 typedef struct {
-  TSParser *parser;
+  Arena *arena;
   Settings settings;
   const char *text;
   uint32_t length;
@@ -84,7 +69,7 @@ typedef struct {
 enum { STEPS_PER_REPORT = 100, PIECE = 256, STEPS_PER_PIECE = 8 };
 
 static bool over_budget(const Job *job) {
-  return job->steps > job->settings.max_steps || allocated > job->settings.max_bytes;
+  return job->steps > job->settings.max_steps || job->arena->asked > job->settings.max_bytes;
 }
 
 static const char *read_text(void *payload, uint32_t offset, TSPoint position, uint32_t *count) {
@@ -102,23 +87,25 @@ static bool should_give_up(TSParseState *state) {
   return over_budget(job);
 }
 
-static void *run(void *payload) {
-  Job *job = payload;
-  allocated = 0;
-  ts_parser_set_language(job->parser, job->settings.language);
+// parse deletes neither the parser nor the tree, since they go with the arena.
+static FlatTree parse(Job *job) {
+  TSParser *parser = ts_parser_new();
+  ts_parser_set_language(parser, job->settings.language);
   TSInput input = {.payload = job, .read = read_text, .encoding = TSInputEncodingUTF8};
-  TSTree *tree = ts_parser_parse_with_options(job->parser, NULL, input, (TSParseOptions){job, should_give_up});
+  TSTree *tree = ts_parser_parse_with_options(parser, NULL, input, (TSParseOptions){job, should_give_up});
   if (tree == NULL || over_budget(job)) { // Then the tree, if any, is of a text that was cut short.
-    ts_tree_delete(tree);
-    ts_parser_reset(job->parser); // Frees the parse stack here, where the thread's stack is deep enough.
-    job->result.outcome = TOO_COSTLY;
-    return NULL;
+    return (FlatTree){.outcome = TOO_COSTLY};
   }
   Copier copier = {.settings = job->settings, .cursor = ts_tree_cursor_new(ts_tree_root_node(tree))};
   copy(&copier, 0);
-  ts_tree_cursor_delete(&copier.cursor);
-  ts_tree_delete(tree);
-  job->result = copier.tree;
+  return copier.tree;
+}
+
+static void *run(void *payload) {
+  Job *job = payload;
+  arena_enter(job->arena);
+  job->result = parse(job);
+  arena_leave();
   return NULL;
 }
 
@@ -152,8 +139,8 @@ static bool run_with_stack(Job *job, size_t bytes) {
 // openings such as "{a:". A long text therefore gets a thread whose stack is sure to hold that.
 enum { SHORT_TEXT = 8 << 10, STACK_PER_BYTE = 64, PAGE = 64 << 10 };
 
-FlatTree parse_flat(TSParser *parser, Settings settings, const char *text, uint32_t length) {
-  Job job = {.parser = parser, .settings = settings, .text = text, .length = length};
+FlatTree parse_flat(Arena *arena, Settings settings, const char *text, uint32_t length) {
+  Job job = {.arena = arena, .settings = settings, .text = text, .length = length};
   if (length <= SHORT_TEXT) {
     run(&job);
   } else if (!run_with_stack(&job, ((size_t)length * STACK_PER_BYTE / PAGE + 8) * PAGE)) {

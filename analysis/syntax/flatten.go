@@ -43,8 +43,8 @@ func stepsFor(length int) int {
 
 func init() { C.install_allocator() }
 
-// parsers bounds the C memory held by idle parsers, which the garbage collector cannot see.
-var parsers = make(chan *C.TSParser, runtime.GOMAXPROCS(0))
+// arenas bounds the C memory held between parses, which the garbage collector cannot see.
+var arenas = make(chan *C.Arena, runtime.GOMAXPROCS(0))
 
 // parse reads input, which has the offsets of text.
 func (g *grammar) parse(name, text, input string) *File {
@@ -84,26 +84,21 @@ func plainlyTooDeep(text string) bool {
 }
 
 func (g *grammar) parseFlat(input string) C.FlatTree {
-	var parser *C.TSParser
+	var arena *C.Arena
 	select {
-	case parser = <-parsers:
+	case arena = <-arenas:
 	default:
-		parser = C.ts_parser_new()
+		arena = new(C.Arena)
 	}
 	settings := C.Settings{
 		language: g.language, treatments: (*C.uint8_t)(&g.treatments[0]), symbols: C.uint32_t(len(g.treatments)),
 		max_depth: maxDepth, max_steps: C.uint32_t(stepsFor(len(input))), max_bytes: maxMiB << 20,
 	}
-	flat := C.parse_flat(parser, settings, (*C.char)(unsafe.Pointer(unsafe.StringData(input))), C.uint32_t(len(input)))
-	// A parser that gave up while balancing its tree aborts the process at its next parse, even after a reset.
-	if flat.outcome == C.TOO_COSTLY {
-		C.ts_parser_delete(parser)
-		return flat
-	}
+	flat := C.parse_flat(arena, settings, (*C.char)(unsafe.Pointer(unsafe.StringData(input))), C.uint32_t(len(input)))
 	select {
-	case parsers <- parser:
+	case arenas <- arena:
 	default:
-		C.ts_parser_delete(parser)
+		C.arena_free(arena)
 	}
 	return flat
 }

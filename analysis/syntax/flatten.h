@@ -1,5 +1,6 @@
 // Parsing and copying in one call from Go. Asking tree-sitter about each node from Go costs as much as the parse.
 
+#include "arena.h"
 #include "library.h"
 
 // Treatment says what copying does with a node.
@@ -35,5 +36,4 @@ typedef struct {
   uint32_t symbols, max_depth, max_steps, max_bytes;
 } Settings;
 
-void install_allocator(void);
-FlatTree parse_flat(TSParser *parser, Settings settings, const char *text, uint32_t length);
+FlatTree parse_flat(Arena *arena, Settings settings, const char *text, uint32_t length);

@@ -1,4 +1,4 @@
-// What flatten.c uses of tree-sitter. The library is compiled into the go-tree-sitter package, whose header
+// What the C files here use of tree-sitter. The library is compiled into the go-tree-sitter package, whose header
 // cannot be included from another module. library_test.go holds these declarations to that header.
 
 #include <stdbool.h>
@@ -25,18 +25,14 @@ typedef struct { void *payload; bool (*progress_callback)(TSParseState *); } TSP
 
 void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
 TSParser *ts_parser_new(void);
-void ts_parser_delete(TSParser *);
 bool ts_parser_set_language(TSParser *, const TSLanguage *);
 TSTree *ts_parser_parse_with_options(TSParser *, const TSTree *, TSInput, TSParseOptions);
-void ts_parser_reset(TSParser *);
-void ts_tree_delete(TSTree *);
 TSNode ts_tree_root_node(const TSTree *);
 uint16_t ts_node_symbol(TSNode);
 uint32_t ts_node_start_byte(TSNode);
 uint32_t ts_node_end_byte(TSNode);
 bool ts_node_has_error(TSNode);
 TSTreeCursor ts_tree_cursor_new(TSNode);
-void ts_tree_cursor_delete(TSTreeCursor *);
 TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
 uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
 bool ts_tree_cursor_goto_first_child(TSTreeCursor *);

@@ -22,7 +22,7 @@ func TestHopelessTextIsRefusedAndTheParserCarriesOn(t *testing.T) {
 		if file := Parse("a.tsx", c.text); file.Err == nil || file.Err.Code != c.want || !file.Root.Broken() {
 			t.Errorf("%s: got %v", c.name, file.Err)
 		}
-		for range cap(parsers) { // Idle parsers take turns.
+		for range cap(arenas) { // Idle arenas take turns.
 			if file := Parse("a.tsx", "a; b"); file.Root.Broken() || len(file.Root.Children) != 2 {
 				t.Errorf("after %s, a plain file parses wrongly", c.name)
 			}
