@@ -60,5 +60,5 @@ func (q *factQueries) declareEntries() {
 			return nil
 		}
 		return &entrySubject{outlines.Get(v)[at.sitemap], q.sitemaps.Get(v).Files.Value[at.sitemap].Entries.Value[at.entry]}
-	}).StopAtEqual()
+	}).OnlyForEdits()
 }

@@ -98,7 +98,9 @@ func filesOf(page *facts.Page) []string {
 	}
 	for _, evidence := range page.Evidence() {
 		for _, step := range evidence.Steps {
-			files = append(files, step.Span.File)
+			if !slices.Contains(files, step.Span.File) {
+				files = append(files, step.Span.File)
+			}
 		}
 	}
 	return slices.DeleteFunc(lists.SortedSet(files), func(file string) bool { return file == "" })

@@ -35,14 +35,17 @@ func Locate(site *Site, address Text, from string) Address {
 		return Address{Origin: scheme + ":"}
 	}
 
-	end := strings.IndexAny(rest+"/", "/?")
+	end := strings.IndexAny(rest, "/?")
+	if end < 0 {
+		end = len(rest)
+	}
 	host, rest := strings.ToLower(rest[:end]), rest[end:]
 	if !Text(host).Whole() {
 		return Address{Path: afterUnknownOrigin(site, rest), Relative: scheme == ""}
 	}
 	found := Address{Origin: originOf(scheme, host), Relative: scheme == ""}
 	if Text(rest).Whole() {
-		found.Path = "/" + strings.TrimPrefix(rest, "/")
+		found.Path = rooted(rest)
 	}
 	return found
 }
@@ -64,6 +67,9 @@ func RouteKey(urlPath string) string {
 	if ext := path.Ext(key); ext == ".html" || ext == ".htm" {
 		key = strings.TrimSuffix(strings.TrimSuffix(key, ext), "/index")
 	}
+	if len(key) > 1 && key[0] == '/' && key[1] != '/' {
+		return strings.TrimRight(key, "/")
+	}
 	return "/" + strings.Trim(key, "/")
 }
 
@@ -76,7 +82,7 @@ func (a Address) Foreign(cfg *config.Config) bool {
 	if scheme != "http" && scheme != "https" {
 		return true
 	}
-	if cfg.Site.Origin == "" {
+	if cfg.Site.Origin == "" || cfg.Site.Origin == a.Origin {
 		return false
 	}
 	ownScheme, ownHost, _ := strings.Cut(strings.ToLower(cfg.Site.Origin), "://")
@@ -95,6 +101,13 @@ func (a Address) Loopback() bool {
 	host := parsed.Hostname()
 	ip := net.ParseIP(host)
 	return host == "localhost" || strings.HasSuffix(host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
+}
+
+func rooted(urlPath string) string {
+	if strings.HasPrefix(urlPath, "/") {
+		return urlPath
+	}
+	return "/" + urlPath
 }
 
 func cutScheme(text string) (scheme, rest string) {
@@ -133,7 +146,10 @@ func resolve(from, reference string) string {
 	if !Text(reference).Whole() {
 		return ""
 	}
-	base, err := url.Parse("/" + strings.TrimPrefix(from, "/"))
+	if IsPlainPath(reference) {
+		return reference
+	}
+	base, err := url.Parse(rooted(from))
 	if err != nil {
 		return ""
 	}
@@ -143,6 +159,21 @@ func resolve(from, reference string) string {
 		return ""
 	}
 	return target.RequestURI()
+}
+
+// IsPlainPath reports whether a reference is a path from the root that no reader of URLs would spell otherwise.
+func IsPlainPath(reference string) bool {
+	for i := range len(reference) {
+		switch c := reference[i]; {
+		case c == '/' && (i == 0 || reference[i-1] != '/'):
+		case i == 0, c == '.' && reference[i-1] == '/':
+			return false
+		case c|0x20 >= 'a' && c|0x20 <= 'z', c >= '0' && c <= '9', c == '-', c == '_', c == '.':
+		default:
+			return false
+		}
+	}
+	return reference != ""
 }
 
 // Home returns the URL path of the site's home page.

@@ -71,7 +71,11 @@ func (d Doubt) BearsOnFindings() bool { return !d.Aside && d.Code != reason.Rout
 
 // Doubtf returns a doubt whose text is formatted.
 func Doubtf(code reason.Code, span source.Span, format string, arguments ...any) Doubt {
-	return Doubt{Code: code, Text: fmt.Sprintf(format, arguments...), Span: span}
+	text := format
+	if strings.Contains(format, "%") { // Most doubts are made ready and never used.
+		text = fmt.Sprintf(format, arguments...)
+	}
+	return Doubt{Code: code, Text: text, Span: span}
 }
 
 // Evidence is where a value comes from and what speaks against it.

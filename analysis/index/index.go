@@ -55,9 +55,9 @@ type Index struct {
 
 // kind identifies a query or a sort of input.
 type kind struct {
-	compute        func(v *View, key any) any
-	equal          func(a, b any) bool
-	watched, bulky bool
+	compute                      func(v *View, key any) any
+	equal                        func(a, b any) bool
+	watched, bulky, onlyForEdits bool
 	// slot is its place in View.recent.
 	slot uint32
 }

@@ -8,11 +8,14 @@ import (
 )
 
 // Query is a remembered function. Its results are shared, so no one may change them.
-type Query[K comparable, V any] struct{ kind *kind }
+type Query[K comparable, V any] struct {
+	kind    *kind
+	compute func(v *View, key K) V
+}
 
 // NewQuery declares a query whose readers are forgotten whenever it is.
 func NewQuery[K comparable, V any](compute func(v *View, key K) V) Query[K, V] {
-	return Query[K, V]{newKind(func(v *View, key any) any { return compute(v, key.(K)) })}
+	return Query[K, V]{newKind(func(v *View, key any) any { return compute(v, key.(K)) }), compute}
 }
 
 // StopAtEqual makes an edit go no further than this query when its result stays deeply equal, but for
@@ -23,6 +26,13 @@ func (q Query[K, V]) StopAtEqual() Query[K, V] {
 		return !crashed && reflect.DeepEqual(a, b)
 	}
 	return q
+}
+
+// OnlyForEdits is StopAtEqual for a query that is no dearer to compute than to look up, and is there only to
+// stop edits. A single pass does not remember it. Call it once, at declaration.
+func (q Query[K, V]) OnlyForEdits() Query[K, V] {
+	q.kind.onlyForEdits = true
+	return q.StopAtEqual()
 }
 
 // Watched makes Forgotten report this query's keys. Call it once, at declaration.
@@ -40,6 +50,9 @@ func (q Query[K, V]) Bulky() Query[K, V] {
 
 // Get returns the result for a key, computing it if need be.
 func (q Query[K, V]) Get(v *View, key K) V {
+	if q.kind.onlyForEdits && !v.index.tracking {
+		return q.compute(v, key)
+	}
 	n := q.recentIn(v, key)
 	if n == nil {
 		n = v.index.run(nodeFor(v.index, q.kind, key))
@@ -54,20 +67,6 @@ func (q Query[K, V]) recentIn(v *View, key K) *node {
 		return n
 	}
 	return nil
-}
-
-// Peek returns the result for a key only if it is at hand, and records no dependency. The caller may use it
-// to spare itself work, but must come to the same result without it.
-func (q Query[K, V]) Peek(v *View, key K) (value V, ok bool) {
-	t := tableFor[K](v.index, q.kind)
-	t.Lock()
-	n := t.nodes[key]
-	t.Unlock()
-	if n == nil || !n.isComputed() {
-		return value, false
-	}
-	value, ok = v.index.current(n).(V)
-	return value, ok
 }
 
 // Placed is Get for a result that is kept outside the index and seldom looked at, so its spans are not moved yet.

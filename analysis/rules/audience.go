@@ -63,8 +63,11 @@ func onPublic(check func(Context, *facts.Page) []Result) func(Context, *facts.Pa
 		if !public(site, page) {
 			return nil
 		}
-		onPattern := sync.OnceValue(func() []Result { return check(site, site.Page(page.Route)) })
-		return shareCauses(page, check(site, page), onPattern)
+		results := check(site, page)
+		if !isInstance(page) || !slices.ContainsFunc(results, func(r Result) bool { return r.Verdict == Fail }) {
+			return results
+		}
+		return shareCauses(page, results, sync.OnceValue(func() []Result { return check(site, site.Page(page.Route)) }))
 	}
 }
 

@@ -69,7 +69,7 @@ func withoutLocale(page *facts.Page, spelling string) string {
 func shareCauses(page *facts.Page, results []Result, onPattern func() []Result) []Result {
 	for i := range results {
 		r := &results[i]
-		if r.Verdict != Fail || !isInstance(page) || r.Span().File == page.Source {
+		if r.Verdict != Fail || r.Span().File == page.Source {
 			continue
 		}
 		isSame := func(other Result) bool { return other.Verdict == Fail && other.Cause == r.Cause }

@@ -59,6 +59,12 @@ func (t *Tree) Rel(abs string) (string, bool) {
 	return rel, err == nil && !escapes(rel)
 }
 
+// Dir is path.Dir for a path of a tree, which needs no cleaning.
+func Dir(name string) string {
+	dir, _ := split(name)
+	return dir
+}
+
 // Within reports whether name is dir or lies under it.
 func Within(name, dir string) bool {
 	rest, found := strings.CutPrefix(name, dir)

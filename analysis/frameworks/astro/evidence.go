@@ -35,7 +35,7 @@ func (r *renderer) contentOf(kind head.Kind, value eval.Value, tag source.Span) 
 
 // missingFrom is the evidence of an attribute that is not served. It is absent only if the tag does not have it at all.
 func missingFrom(evidence facts.Evidence, value eval.Value) facts.Evidence {
-	if len(value.Trail()) == 0 {
+	if value.Placeless() {
 		evidence.Provenance = facts.Absent
 	}
 	return evidence
@@ -136,7 +136,7 @@ func (r *renderer) writtenAt(value eval.Value, tag source.Span) source.Span {
 	if literal, ok := r.literalOf(value); ok {
 		return literal
 	}
-	for _, step := range value.Trail() {
+	for step := range value.Steps() {
 		if step.Note != "" || step.Span.End-step.Span.Start < len(`"/a"`) || !modules.IsCode(step.Span.File) {
 			continue
 		}

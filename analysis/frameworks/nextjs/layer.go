@@ -214,7 +214,7 @@ func (l *layer) evidence(value eval.Value, near source.Span, note string) facts.
 		near = l.Anchor
 	}
 	evidence := head.EvidenceOf(value, near, note)
-	if value.Kind == eval.Undefined && len(value.Trail()) == 0 && evidence.Provenance == facts.Exact {
+	if value.Kind == eval.Undefined && value.Placeless() && evidence.Provenance == facts.Exact {
 		evidence.Provenance = facts.Absent
 	}
 	return evidence

@@ -37,8 +37,11 @@ func (q *request) propsFor(it item) props {
 		}
 	}
 	if len(visible) > 0 {
-		values := visible.Unknown()
-		maps.Copy(values, q.parameters)
+		values := q.parameters
+		if slices.ContainsFunc(visible, func(segment routing.Segment) bool { return values[segment.Name()] == nil }) {
+			values = visible.Unknown()
+			maps.Copy(values, q.parameters)
+		}
 		p.pattern = visible.String()
 		p.values, _ = visible.Fill(values)
 	}

@@ -97,8 +97,8 @@ func (a *adapter) send(v *index.View, target string) *request {
 	q.doubtLocale()
 	if q.route != nil {
 		q.doubts = append(q.doubts, q.route.doubts()...)
-		if why := q.route.parameterDoubt(); why != nil && (q.pattern != nil || q.responder != facts.Document) {
-			q.doubts = append(q.doubts, *why)
+		if q.route.dynamic() && (q.pattern != nil || q.responder != facts.Document) {
+			q.doubts = append(q.doubts, *q.route.parameterDoubt())
 		}
 	}
 	return q

@@ -47,6 +47,9 @@ func applyTags(page *facts.Page, rendered []*components.Rendering, perRequest bo
 
 // blameNextHead names a tag in next/head as the cause of its own absence.
 func blameNextHead(page *facts.Page, ignored []head.Tag) {
+	if len(ignored) == 0 {
+		return
+	}
 	missing := map[head.Kind]*facts.Tag{head.Title: &page.Title, head.Description: &page.Description, head.Canonical: &page.Canonical}
 	for _, tag := range ignored {
 		if fact := missing[tag.Kind]; fact != nil && fact.Missing() {

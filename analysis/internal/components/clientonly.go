@@ -22,7 +22,7 @@ const BrowserOnly facts.Text = "\x00browser only"
 func (w *Walker) ClientOnly(v *index.View, file string, call Call, takesParameters bool) bool {
 	defers := func(file string) bool { return w.Holds(v, file, hintBrowserOnly) }
 	waitsForEffect := !takesParameters && w.Holds(v, file, hintEffect)
-	imports := w.outlines.Get(v, file).Imports
+	imports := w.Outline(v, file).Imports
 	if !waitsForEffect && !defers(file) && !slices.ContainsFunc(imports, func(s modules.Symbol) bool { return defers(s.File) }) {
 		return false
 	}

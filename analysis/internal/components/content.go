@@ -19,7 +19,7 @@ func (w *Walker) AddContent(v *index.View, content *facts.Content, files []strin
 	}
 	seen := map[string]bool{}
 	for _, file := range files {
-		if w.outlines.Get(v, file).unreadable {
+		if w.Outline(v, file).unreadable {
 			doubtContent(content, syntaxDoubts(modules.Load(v, file)))
 		}
 		w.eachBehind(v, file, parsed|hintUnknownLink, func(found reached) {

@@ -93,7 +93,7 @@ func (w *Walker) findIDsBehind(v *index.View, start string) (all facts.Fact[[]st
 	all.Known = true
 	seen := map[string]bool{start: true}
 	for queue := []string{start}; len(queue) > 0; queue = queue[1:] {
-		file, outline := queue[0], w.outlines.Get(v, queue[0])
+		file, outline := queue[0], w.Outline(v, queue[0])
 		own := fileIDs{open: "cannot be read"}
 		if !outline.unreadable && v.IsFile(file) {
 			own = w.ids.Get(v, file)

@@ -153,7 +153,7 @@ func (w *Walker) Mentions(v *index.View, files []string, word string) bool {
 			if seen[file] = true; mentions.Get(v, [2]string{file, word}) {
 				return true
 			}
-			for _, symbol := range w.outlines.Get(v, file).Imports {
+			for _, symbol := range w.Outline(v, file).Imports {
 				files = append(files, symbol.File)
 			}
 		}

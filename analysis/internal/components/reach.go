@@ -15,31 +15,36 @@ type Outline struct {
 	Hints              Hint
 	Client, unreadable bool
 	Imports            []modules.Symbol
+	// files holds the number of each import's file.
+	files []fileNumber
 }
 
-func (w *Walker) readOutline(v *index.View, name string) (o Outline) {
+func (w *Walker) readOutline(v *index.View, number fileNumber) *Outline {
+	name, o := w.numbers.name(number), &Outline{}
 	file := v.Read(name)
 	if file == nil {
 		return o
 	}
 	if file.Err != nil {
-		return Outline{Hints: hintMarks | HintExports, unreadable: true}
+		return &Outline{Hints: hintMarks | HintExports, unreadable: true}
 	}
 	imports, routeFile := w.Resolver.Imports(v, name), w.names.isRouteFile(name)
 	o.Client = modules.HasDirective(file.Text, "use client")
-	seen := make(map[modules.Symbol]bool, len(imports))
+	seen := map[modules.Symbol]bool{}
+	o.Imports, o.files = slices.Grow(o.Imports, len(imports)), slices.Grow(o.files, len(imports))
 	add := func(symbols []modules.Symbol) {
 		for _, symbol := range symbols {
 			// A client component holds only references to server actions, and runs none of them as it renders.
 			if !seen[symbol] && (!o.Client || !serverActions.Get(v, symbol.File)) {
-				seen[symbol], o.Imports = true, append(o.Imports, symbol)
+				seen[symbol], o.Imports, o.files = true, append(o.Imports, symbol), append(o.files, w.numbers.of(symbol.File))
 			}
 		}
 	}
+	importer := w.Resolver.From(v, name)
 	var target modules.Target
 	for i, imported := range imports {
 		if i == 0 || imported.Specifier != imports[i-1].Specifier {
-			target = w.Resolver.Resolve(v, name, imported.Specifier)
+			target = importer.Resolve(imported.Specifier)
 		}
 		o.Hints |= w.names.importHints(imported, file.Text)
 		if target.File == "" && !strings.HasPrefix(imported.Specifier, ".") {
@@ -63,7 +68,7 @@ func (w *Walker) readOutline(v *index.View, name string) (o Outline) {
 }
 
 // hintsOfText adds to those that a file's imports give.
-func (w *Walker) hintsOfText(file *source.File, imports []modules.Import, soFar Outline) Hint {
+func (w *Walker) hintsOfText(file *source.File, imports []modules.Import, soFar *Outline) Hint {
 	name, text := file.Path, file.Text
 	hints := soFar.Hints | w.names.scan(text, w.ownHost()) | proseHints(name, imports)
 	if w.Resolver.ParsesEverything() {
@@ -134,27 +139,29 @@ type reached struct {
 }
 
 // findReach lists the files with hints among all that a file imports, directly or not.
-func (w *Walker) findReach(v *index.View, start string) (found []reached) {
+func (w *Walker) findReach(v *index.View, start fileNumber) (found []reached) {
 	const noHints = -1
-	places := map[string]int{}
-	var visit func(symbols []modules.Symbol)
-	visit = func(symbols []modules.Symbol) {
-		for _, symbol := range symbols {
-			place, seen := places[symbol.File]
-			var next Outline
+	places := map[fileNumber]int32{}
+	var visit func(from *Outline)
+	visit = func(from *Outline) {
+		for i, number := range from.files {
+			place, seen := places[number]
+			var next *Outline
 			if !seen {
-				if next, place = w.outlines.Get(v, symbol.File), noHints; next.Hints&hintsOfImports != 0 {
-					place, found = len(found), append(found, reached{file: symbol.File, hints: next.Hints, client: next.Client})
+				if next, place = w.outlines.Get(v, number), noHints; next.Hints&hintsOfImports != 0 {
+					place, found = int32(len(found)), append(found, reached{file: from.Imports[i].File, hints: next.Hints, client: next.Client})
 				}
-				places[symbol.File] = place
+				places[number] = place
 			}
-			if place != noHints && found[place].hints&hintMarks != 0 && !slices.Contains(found[place].names, symbol.Name) {
-				found[place].names = append(found[place].names, symbol.Name)
+			if place != noHints && found[place].hints&hintMarks != 0 && !slices.Contains(found[place].names, from.Imports[i].Name) {
+				found[place].names = append(found[place].names, from.Imports[i].Name)
 			}
-			visit(next.Imports)
+			if !seen {
+				visit(next)
+			}
 		}
 	}
-	visit(w.outlines.Get(v, start).Imports)
+	visit(w.outlines.Get(v, start))
 	return found
 }
 
@@ -162,10 +169,11 @@ func (w *Walker) findReach(v *index.View, start string) (found []reached) {
 // Going by each symbol's own reach lets all the pages that import it share that work.
 func (w *Walker) eachReached(v *index.View, symbols []modules.Symbol, wanted Hint, visit func(reached)) {
 	for _, symbol := range symbols {
-		if own := w.outlines.Get(v, symbol.File); own.Hints&wanted != 0 {
+		number := w.numbers.of(symbol.File)
+		if own := w.outlines.Get(v, number); own.Hints&wanted != 0 {
 			visit(reached{symbol.File, own.Hints, own.Client, []string{symbol.Name}})
 		}
-		for _, found := range w.reaches.Get(v, symbol.File) {
+		for _, found := range w.reaches.Get(v, number) {
 			if found.hints&wanted != 0 {
 				visit(found)
 			}
@@ -175,7 +183,7 @@ func (w *Walker) eachReached(v *index.View, symbols []modules.Symbol, wanted Hin
 
 // eachBehind is eachReached for a route file itself and all that it imports.
 func (w *Walker) eachBehind(v *index.View, file string, wanted Hint, visit func(reached)) {
-	own := w.outlines.Get(v, file)
+	own := w.Outline(v, file)
 	if own.Hints&wanted != 0 {
 		visit(reached{file, own.Hints, own.Client, []string{"default", "generateMetadata"}})
 	}

@@ -20,7 +20,7 @@ type traits struct {
 
 // Holds reports whether a file has what a hint stands for. It is parsed only if its bytes suggest so.
 func (w *Walker) Holds(v *index.View, file string, wanted Hint) bool {
-	hinted := w.outlines.Get(v, file).Hints & wanted
+	hinted := w.Outline(v, file).Hints & wanted
 	return hinted&plainHints != 0 || hinted != 0 && w.traits.Get(v, file).confirmed&wanted != 0
 }
 

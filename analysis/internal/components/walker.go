@@ -29,8 +29,9 @@ type Walker struct {
 	Site
 	names *Framework
 
-	outlines   index.Query[string, Outline]
-	reaches    index.Query[string, []reached]
+	numbers    numbering
+	outlines   index.Query[fileNumber, *Outline]
+	reaches    index.Query[fileNumber, []reached]
 	marks      index.Query[string, []Mark]
 	contents   index.Query[string, *fileContent]
 	traits     index.Query[string, traits]
@@ -43,7 +44,7 @@ type Walker struct {
 
 // New returns the walker of a site.
 func New(framework *Framework, site Site) *Walker {
-	w := &Walker{Site: site, names: framework}
+	w := &Walker{Site: site, names: framework, numbers: numbering{numbers: map[string]fileNumber{}}}
 	w.outlines = index.NewQuery(w.readOutline).StopAtEqual()
 	w.reaches = index.NewQuery(w.findReach).StopAtEqual()
 	w.marks = index.NewQuery(w.readMarks).StopAtEqual()
@@ -57,7 +58,9 @@ func New(framework *Framework, site Site) *Walker {
 }
 
 // Outline returns what a scan of a file's bytes tells about it.
-func (w *Walker) Outline(v *index.View, file string) Outline { return w.outlines.Get(v, file) }
+func (w *Walker) Outline(v *index.View, file string) *Outline {
+	return w.outlines.Get(v, w.numbers.of(file))
+}
 
 // ShowsChildren reports whether a file puts children straight into JSX, or returns them.
 func (w *Walker) ShowsChildren(v *index.View, file string) bool {

@@ -64,7 +64,7 @@ func (t *Tree) isStyled(component eval.Value) bool {
 	for _, why := range component.Doubts() {
 		places = append(places, why.Span)
 	}
-	for _, step := range component.Trail() {
+	for step := range component.Steps() {
 		places = append(places, step.Span)
 	}
 	return slices.ContainsFunc(places, func(at source.Span) bool {

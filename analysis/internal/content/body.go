@@ -84,7 +84,7 @@ type bodyReader struct {
 // ParseBody reads the prose that begins at an offset of a file's text.
 func ParseBody(name, fileText string, start int) *Body {
 	r := &bodyReader{file: name, bytes: []byte(fileText), isMDX: strings.EqualFold(path.Ext(name), ".mdx"), slugs: map[string]int{}}
-	blank(r.bytes[:min(start, len(r.bytes))])
+	blankAsOneLine(r.bytes[:min(start, len(r.bytes))])
 	chosen := markdownParser()
 	if r.isMDX {
 		chosen = mdxParser()
@@ -165,6 +165,13 @@ func (r *bodyReader) placeOf(n ast.Node, part []byte) source.Span {
 
 var ownID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s*[\[{]#([^\s\]}]+)[\]}]\s*$`) })
 
+func findOwnID(heading string) []string {
+	if !strings.Contains(heading, "#") {
+		return nil
+	}
+	return ownID().FindStringSubmatch(heading)
+}
+
 func (r *bodyReader) heading(n *ast.Heading) {
 	if n.Lines().Len() == 0 {
 		return
@@ -181,7 +188,7 @@ func (r *bodyReader) heading(n *ast.Heading) {
 	})
 	line := n.Lines().At(0)
 	heading := Heading{Level: n.Level, Text: words.String(), Span: r.span(line.Start, line.Stop)}
-	if own := ownID().FindStringSubmatch(heading.Text); own != nil {
+	if own := findOwnID(heading.Text); own != nil {
 		// Only some sites read this notation, so both ids count.
 		r.IDs = append(r.IDs, Slug(heading.Text))
 		heading.Text, heading.ID = strings.TrimSuffix(heading.Text, own[0]), own[1]

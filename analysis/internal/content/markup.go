@@ -71,6 +71,14 @@ func blank(part []byte) {
 	}
 }
 
+// blankAsOneLine spares the parser a line for each byte.
+func blankAsOneLine(part []byte) {
+	blank(part)
+	for i := range len(part) - 1 {
+		part[i] = ' '
+	}
+}
+
 // blankCodeOfMDX leaves of MDX what a Markdown parser reads alike: no samples, imports, exports, comments or indentation.
 func blankCodeOfMDX(prose []byte) {
 	var fence []byte

@@ -93,6 +93,7 @@ func shapeOf(n *Node) *Node {
 	if n.Kind == String && n.Text != "" {
 		shape.Text = Elided
 	}
+	shape.Children = slices.Grow(shape.Children, len(n.Children))
 	for _, child := range n.Children {
 		shape.Children = append(shape.Children, shapeOf(child))
 	}
@@ -110,7 +111,7 @@ var texts = index.NewQuery(func(v *index.View, field Field) string {
 		return n.Text
 	}
 	return ""
-}).StopAtEqual()
+}).OnlyForEdits()
 
 // Place returns where a node is written, or else the file as a whole.
 func Place(v *index.View, field Field) source.Span { return places.Get(v, field) }
@@ -120,9 +121,9 @@ var places = index.NewQuery(func(v *index.View, field Field) source.Span {
 		return n.Span
 	}
 	return source.Span{File: field.File}
-}).StopAtEqual()
+}).OnlyForEdits()
 
 // FaultOf says why a file's data cannot be read, or is nil.
 func FaultOf(v *index.View, name string) *facts.Doubt { return faults.Get(v, name) }
 
-var faults = index.NewQuery(func(v *index.View, name string) *facts.Doubt { return Load(v, name).Fault }).StopAtEqual()
+var faults = index.NewQuery(func(v *index.View, name string) *facts.Doubt { return Load(v, name).Fault }).OnlyForEdits()

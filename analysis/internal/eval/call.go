@@ -68,8 +68,10 @@ func (in *Interpreter) call(n *syntax.Node, s *scope) (value Value, cut bool) {
 				in.loseSight(receiver, key.doubts)
 				receiver = in.unknownFrom(key)
 			}
-			if nullish, _ := receiver.Get(name).Nullish(); nullish && receiver.Kind == Object && n.Child("?.") != nil {
-				return undefined
+			if receiver.Kind == Object && n.Child("?.") != nil {
+				if nullish, _ := receiver.Get(name).Nullish(); nullish {
+					return undefined
+				}
 			}
 			return finish(func(arguments []Value) Value { return in.callMethod(receiver, name, arguments) })
 		})
@@ -109,12 +111,14 @@ func calleeName(callee *syntax.Node, s *scope) string {
 
 // arguments reports false if a spread hides how many there are.
 func (in *Interpreter) arguments(n *syntax.Node, s *scope) (arguments []Value, complete bool) {
-	complete = true
-	if list := n.Field("arguments"); list != nil {
-		for _, item := range in.items(list, s) {
-			arguments, complete = append(arguments, item.Value), complete && item.Gap == nil && !item.Unplaced
-		}
+	list := n.Field("arguments")
+	if list.First() == nil {
+		return nil, true
 	}
+	arguments, complete = make([]Value, 0, len(list.Children)), true
+	in.eachElement(list, s, func(item Item) {
+		arguments, complete = append(arguments, item.Value), complete && item.Gap == nil && !item.Unplaced
+	})
 	return arguments, complete
 }
 

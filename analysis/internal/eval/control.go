@@ -189,6 +189,9 @@ func (in *Interpreter) escapeOnce(value Value, why []facts.Doubt, seen map[any]b
 		case *closure:
 			in.noteLost(ref.scope.module.Path)
 			if ref.scope.parent != nil && ref.scope.owner == in.owner && !in.escaping[ref] {
+				if in.escaping == nil {
+					in.escaping = map[*closure]bool{}
+				}
 				in.escaping[ref] = true
 				in.forgetWrites(ref.node, ref.scope, why)
 			}

@@ -230,20 +230,27 @@ func (in *Interpreter) listLiteral(n *syntax.Node, s *scope) Value {
 
 // items evaluates the elements of a list literal, or the arguments of a call.
 func (in *Interpreter) items(n *syntax.Node, s *scope) (items []Item) {
+	items = slices.Grow(items, len(n.Children))
+	in.eachElement(n, s, func(item Item) { items = append(items, item) })
+	return items
+}
+
+func (in *Interpreter) eachElement(n *syntax.Node, s *scope, take func(Item)) {
 	end, commas := n.Start(), 0
 	for _, element := range n.Children {
 		if between := s.module.Text[end:element.Start()]; strings.Count(between, ",") > commas && !strings.Contains(between, "/") {
 			why := in.doubt(reason.NotEvaluable, "a list with empty places is not evaluated")
-			items = append(items, Item{Value: Doubtful(why...), Gap: why})
+			take(Item{Value: Doubtful(why...), Gap: why})
 		}
 		end, commas = element.End(), 1
 		if element.Kind() != "spread_element" {
-			items = append(items, Item{Value: in.eval(element, s), Span: s.module.Span(element)})
+			take(Item{Value: in.eval(element, s), Span: s.module.Span(element)})
 			continue
 		}
-		items = append(items, in.itemsToWalk(in.eval(element.First(), s))...)
+		for _, item := range in.itemsToWalk(in.eval(element.First(), s)) {
+			take(item)
+		}
 	}
-	return items
 }
 
 func (in *Interpreter) enum(n *syntax.Node, s *scope) Value {

@@ -73,10 +73,12 @@ func (in *Interpreter) callClosure(function *closure, arguments Arguments) Value
 	} else {
 		in.finishWith(in.evalAwaited(body, s))
 	}
-	result := Either(in.maybe, in.returns...)
+	var result Value
 	if len(in.returns) == 1 {
 		result = in.returns[0]
 		result.Literal = result.Literal && !in.branched
+	} else {
+		result = Either(in.maybe, in.returns...)
 	}
 	if outer.clock = in.clock; len(in.returns) == 0 {
 		outer.flow = threw

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"path"
+	"slices"
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/index"
@@ -185,6 +186,7 @@ func (in *Interpreter) data(value Value, depth int) Value {
 	switch ref := value.ref.(type) {
 	case *object:
 		plain := &object{open: ref.open, isURL: ref.isURL, isMap: ref.isMap, unplaced: ref.unplaced}
+		plain.properties = slices.Grow(plain.properties, len(ref.properties))
 		for _, p := range ref.properties {
 			p.Value = in.data(p.Value, depth+1)
 			plain.put(p)

@@ -12,7 +12,6 @@
 package eval
 
 import (
-	"fmt"
 	"sync/atomic"
 	"time"
 
@@ -110,20 +109,14 @@ var owners atomic.Uint64
 
 // Start begins an evaluation.
 func (e *Evaluator) Start(v *index.View) *Interpreter {
-	return &Interpreter{
-		Evaluator: e,
-		view:      v,
-		bindings:  map[bindingKey]*Value{},
-		escaping:  map[*closure]bool{},
-		control:   control{owner: owners.Add(1)},
-	}
+	return &Interpreter{Evaluator: e, view: v, bindings: map[bindingKey]*Value{}, control: control{owner: owners.Add(1)}}
 }
 
 // Here returns the place being evaluated.
 func (in *Interpreter) Here() source.Span { return in.here }
 
 func (in *Interpreter) doubt(code reason.Code, format string, arguments ...any) []facts.Doubt {
-	return []facts.Doubt{{Code: code, Text: fmt.Sprintf(format, arguments...), Span: in.here}}
+	return []facts.Doubt{facts.Doubtf(code, in.here, format, arguments...)}
 }
 
 // unknownFrom returns an unknown result of operands, with a reason of its own if they bring none.
@@ -132,7 +125,7 @@ func (in *Interpreter) unknownFrom(operands ...Value) Value {
 }
 
 func (in *Interpreter) explained(v Value) Value {
-	if len(v.doubts) == 0 && (v.Vague() || !v.text.Whole() && !isDeferred(v)) {
+	if len(v.doubts) == 0 && (v.Vague() || v.text != "" && !v.text.Whole() && !isDeferred(v)) {
 		v.doubts = in.doubt(reason.NotEvaluable, "%s is not evaluated", in.quote(in.here))
 	}
 	return v

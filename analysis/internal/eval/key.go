@@ -38,10 +38,16 @@ type keyWriter struct {
 
 const maxKeyValues = 40
 
-// keyOf describes a list of values. It reports false if they cannot be, or are not worth it.
-func (in *Interpreter) keyOf(values ...Value) (key any, ok bool) {
+// keyOf describes a function or a list, and then the arguments of its call. It reports false if they cannot be, or are not worth it.
+func (in *Interpreter) keyOf(subject Value, arguments Arguments) (key any, ok bool) {
 	w := keyWriter{in, maxKeyValues}
-	return w.chain(len(values), func(i int) (string, Value) { return "", values[i] }), w.left >= 0
+	key = w.chain(1+len(arguments), func(i int) (string, Value) {
+		if i == 0 {
+			return "", subject
+		}
+		return "", arguments[i-1]
+	})
+	return key, w.left >= 0
 }
 
 func (w *keyWriter) chain(length int, at func(i int) (name string, value Value)) (head any) {

@@ -138,6 +138,9 @@ func (in *Interpreter) eachItem(receiver Value, name string, arguments Arguments
 
 func (in *Interpreter) iterate(receiver Value, items []Item, method string, callback Value) Value {
 	var results []Item
+	if method != "filter" {
+		results = slices.Grow(results, len(items))
+	}
 	position := Num(0)
 	for _, item := range items {
 		var result Value

@@ -71,7 +71,7 @@ func (in *Interpreter) sharedListMethod(receiver Value, name string, arguments A
 }
 
 func (in *Interpreter) recallMethod(receiver Value, name string, arguments Arguments) (Value, bool) {
-	values, ok := in.keyOf(append(Arguments{receiver}, arguments...)...)
+	values, ok := in.keyOf(receiver, arguments)
 	if !ok {
 		return Value{}, false
 	}

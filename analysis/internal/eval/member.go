@@ -71,7 +71,7 @@ func (in *Interpreter) member(receiver Value, name string) Value {
 		if receiver.isMap() {
 			return in.mapMember(receiver, name)
 		}
-		if _, own := receiver.Lookup(name); own || !slices.Contains(inherited, name) {
+		if !slices.Contains(inherited, name) || receiver.mayOwn(name) {
 			return receiver.Get(name)
 		}
 	case List:

@@ -39,10 +39,15 @@ type object struct {
 const indexedProperties = 16
 
 func (o *object) find(key string) int {
-	if o.positions == nil {
-		return slices.IndexFunc(o.properties, func(p Property) bool { return p.Key == key })
+	if o.positions != nil {
+		return o.positions[key] - 1
 	}
-	return o.positions[key] - 1
+	for i := range o.properties { // By place, since a property is too large to copy for a look at its key.
+		if o.properties[i].Key == key {
+			return i
+		}
+	}
+	return -1
 }
 
 func (o *object) get(key string) (Property, bool) {
@@ -57,10 +62,11 @@ func (o *object) get(key string) (Property, bool) {
 
 // put sets a property. One that may be missing only adds an alternative to what is there.
 func (o *object) put(p Property) {
-	if old, ok := o.get(p.Key); ok && p.Maybe != nil {
-		p.Value = Either(p.Maybe, p.Value, old.Value)
-		if old.Maybe == nil {
-			p.Maybe = nil
+	if p.Maybe != nil {
+		if old, had := o.get(p.Key); had {
+			if p.Value = Either(p.Maybe, p.Value, old.Value); old.Maybe == nil {
+				p.Maybe = nil
+			}
 		}
 	}
 	if i := o.find(p.Key); i >= 0 {
@@ -92,7 +98,9 @@ func (v Value) Lookup(key string) (Property, bool) {
 	switch ref := v.ref.(type) {
 	case *object:
 		p, ok := ref.get(key)
-		p.Value = p.Value.through(v)
+		if ok {
+			p.Value = p.Value.through(v)
+		}
 		return p, ok
 	case []Value:
 		return lookupInChoices(v, key)
@@ -101,6 +109,11 @@ func (v Value) Lookup(key string) (Property, bool) {
 		return Property{Key: key, Value: Doubtful().from(v), Maybe: orUnexplained(v.doubts)}, true
 	}
 	return Property{}, false
+}
+
+func (v Value) mayOwn(key string) bool {
+	_, found := v.Lookup(key)
+	return found
 }
 
 func lookupInChoices(v Value, key string) (Property, bool) {
@@ -232,6 +245,7 @@ func (in *Interpreter) spread(into *object, from Value, maybe []facts.Doubt) {
 		into.blur(open)
 	}
 	into.unplaced = into.unplaced || from.keysUnplaced()
+	into.properties = slices.Grow(into.properties, len(properties))
 	for _, p := range properties {
 		p.Value.Literal, p.Maybe = false, merge(p.Maybe, maybe)
 		into.put(p)

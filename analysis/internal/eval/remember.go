@@ -67,7 +67,7 @@ func (in *Interpreter) followOnce(callee Value, function *closure, arguments Arg
 		return in.follow(function, arguments)
 	}
 	callee.particular = false
-	values, ok := in.keyOf(append(Arguments{callee}, arguments...)...)
+	values, ok := in.keyOf(callee, arguments)
 	if !ok {
 		return in.follow(function, arguments)
 	}
@@ -166,7 +166,7 @@ func (a *adoption) adopt(value Value) Value {
 			a.left -= len(ref.properties)
 			own := &object{
 				birth: a.in.born(), open: ref.open, isURL: ref.isURL, isMap: ref.isMap,
-				fromHost: ref.fromHost, unplaced: ref.unplaced,
+				fromHost: ref.fromHost, unplaced: ref.unplaced, properties: make([]Property, 0, len(ref.properties)),
 			}
 			value.ref, a.copies[ref] = own, own
 			for _, p := range ref.properties {

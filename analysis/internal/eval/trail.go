@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"iter"
 	"strings"
 
 	"geo-lsp/analysis/facts"
@@ -36,10 +37,24 @@ func (v Value) Trail() []facts.Step {
 	return steps
 }
 
+// Steps is Trail without the copy.
+func (v Value) Steps() iter.Seq[facts.Step] {
+	return func(yield func(facts.Step) bool) {
+		for _, step := range v.trail {
+			if !yield(*step) {
+				return
+			}
+		}
+	}
+}
+
+// Placeless reports whether the value has no trail.
+func (v Value) Placeless() bool { return len(v.trail) == 0 }
+
 // via returns the value as seen after passing through a place.
 func (v Value) via(span source.Span, note string) Value {
-	v.Literal = false
-	return v.after(trailAt(span, note))
+	v.Literal, v.trail = false, v.trail.followedBy(trailAt(span, note))
+	return v
 }
 
 // through returns a part of a container as seen from outside it.
@@ -48,23 +63,28 @@ func (v Value) through(container Value) Value {
 	v.Imported, v.particular = v.Imported || container.Imported, v.particular || container.particular
 	for i, step := range container.trail {
 		if step.Note != "" {
-			return v.after(container.trail[i:])
+			v.trail = v.trail.followedBy(container.trail[i:])
+			break
 		}
 	}
 	return v
 }
 
 func (v Value) after(steps trail) Value {
+	v.trail = v.trail.followedBy(steps)
+	return v
+}
+
+func (t trail) followedBy(steps trail) trail {
 	if len(steps) == 0 {
-		return v
+		return t
 	}
-	if len(v.trail) == 0 {
-		v.trail = steps
-		return v
+	if len(t) == 0 {
+		return steps
 	}
 	// This allocates once, and no more than it keeps.
 	var room [2 * maxTrail]*facts.Step
-	all := append(append(room[:0], v.trail...), steps...)
+	all := append(append(room[:0], t...), steps...)
 	// The places where parts are written say more than the names that they passed through, so those go first.
 	for i := len(all) - maxTrail/4; len(all) > maxTrail && i > 0; i-- {
 		if all[i].Note != "" && !inWholeFile(all[i]) && !strings.Contains(all[i].Note, " ") {
@@ -74,7 +94,7 @@ func (v Value) after(steps trail) Value {
 	if over := len(all) - maxTrail; over > 0 {
 		all = append(all[:maxTrail/2], all[maxTrail/2+over:]...)
 	}
-	v.trail = make(trail, len(all))
-	copy(v.trail, all)
-	return v
+	kept := make(trail, len(all))
+	copy(kept, all)
+	return kept
 }

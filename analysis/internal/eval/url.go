@@ -32,6 +32,9 @@ const holeWord = "geo-lsp-unknown"
 // An address that starts with a hole is taken to start with an origin, perhaps with a path after it.
 func ParseURL(text facts.Text, base *URL) (URL, bool) {
 	written, against := string(text), ""
+	if base != nil && base.Origin != "" && base.Origin.Whole() && facts.IsPlainPath(written) {
+		return URL{Origin: base.Origin, Pathname: text}, true
+	}
 	if rest, ok := strings.CutPrefix(written, facts.Hole); ok {
 		if base != nil || !strings.HasPrefix(rest, "/") {
 			return unknownURL, true

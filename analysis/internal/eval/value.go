@@ -164,7 +164,7 @@ func (v Value) Truth() (truthy, known bool) {
 	case Boolean, Number:
 		return v.number != 0 && !math.IsNaN(v.number), true
 	case String:
-		truthy = strings.Trim(string(v.text), facts.Hole) != "" || isDeferred(v)
+		truthy = v.text != "" && v.text[0] != facts.Hole[0] || isDeferred(v) || strings.Trim(string(v.text), facts.Hole) != ""
 		return truthy, truthy || v.text == ""
 	}
 	return true, true
@@ -208,10 +208,11 @@ const maxDoubts = 4
 // from returns a result computed from operands, with their trails and, unless it is known in full, their doubts.
 func (v Value) from(operands ...Value) Value {
 	v.Literal = false
-	for _, operand := range operands {
-		v = v.after(operand.trail)
-		v.particular = v.particular || operand.particular
-		if v.Vague() || !v.text.Whole() {
+	unsure := v.Vague() || !v.text.Whole()
+	for i := range operands {
+		operand := &operands[i]
+		v.trail, v.particular = v.trail.followedBy(operand.trail), v.particular || operand.particular
+		if unsure {
 			v.doubts = merge(v.doubts, operand.Doubts())
 		}
 	}

@@ -13,17 +13,17 @@ import (
 // EvidenceOf says where a value that a file supplies comes from. The cause is
 // the first place in that file which the value passed through, or else the anchor.
 func EvidenceOf(value eval.Value, anchor source.Span, note string) facts.Evidence {
-	evidence := facts.At(facts.File, anchor, note)
-	if value.Literal && !value.Imported {
-		evidence.Provenance = facts.Exact
+	var room [8]facts.Step
+	steps := append(room[:0], facts.Step{Span: anchor, Note: note})
+	for step := range value.Steps() {
+		if step.Span.File == anchor.File && step.Span.End > 0 {
+			steps[0].Span = step.Span
+			break
+		}
 	}
-	trail := value.Trail()
-	if i := slices.IndexFunc(trail, func(s facts.Step) bool { return s.Span.File == anchor.File && s.Span.End > 0 }); i >= 0 {
-		evidence.Steps[0].Span = trail[i].Span
-	}
-	for _, step := range trail {
+	for step := range value.Steps() {
 		// A place inside one that is already listed tells a reader nothing new.
-		if slices.ContainsFunc(evidence.Steps, func(s facts.Step) bool {
+		if slices.ContainsFunc(steps, func(s facts.Step) bool {
 			return s.Span.File == step.Span.File && s.Span.Start <= step.Span.Start && step.Span.End <= s.Span.End
 		}) {
 			continue
@@ -33,7 +33,11 @@ func EvidenceOf(value eval.Value, anchor source.Span, note string) facts.Evidenc
 		} else if !strings.Contains(step.Note, " ") {
 			step.Note = "through " + step.Note
 		}
-		evidence.Steps = append(evidence.Steps, step)
+		steps = append(steps, step)
+	}
+	evidence := facts.Evidence{Provenance: facts.File, Steps: append([]facts.Step(nil), steps...)}
+	if value.Literal && !value.Imported {
+		evidence.Provenance = facts.Exact
 	}
 	return evidence
 }
@@ -113,8 +117,8 @@ func OverChoices(value eval.Value, read func(choice eval.Value) facts.Tag) (tag 
 
 // SpanOf returns where a value is written, or else the fallback.
 func SpanOf(value eval.Value, fallback source.Span) source.Span {
-	if trail := value.Trail(); len(trail) > 0 {
-		return trail[0].Span
+	for step := range value.Steps() {
+		return step.Span
 	}
 	return fallback
 }

@@ -71,7 +71,7 @@ func Read(e Element) (tag Tag, ok bool) {
 
 // EvidenceFrom is EvidenceOf for a tag that a page may have handed its value to. The cause is then in the page's file.
 func EvidenceFrom(value eval.Value, home string, tag source.Span, note string) facts.Evidence {
-	for _, step := range value.Trail() {
+	for step := range value.Steps() {
 		if step.Span.File == home && home != tag.File && step.Span.End > 0 {
 			return EvidenceOf(value, step.Span, note).And(facts.At(facts.File, tag, "rendered here"))
 		}

@@ -169,7 +169,7 @@ var fileStates = index.NewQuery(func(v *index.View, name string) fileState {
 		return fileState{fault: new(facts.DoubtFrom(file.Err, source.Span{File: name}))}
 	}
 	return fileState{empty: file == nil || file.Text == ""}
-}).StopAtEqual()
+}).OnlyForEdits()
 
 // readFile gives a Buffer as its text, which is all that sites do with one.
 func readFile(site *Site, in *eval.Interpreter, arguments eval.Arguments) eval.Value {

@@ -218,7 +218,7 @@ func unknown(in *eval.Interpreter, format string, arguments ...any) eval.Value {
 }
 
 func doubt(in *eval.Interpreter, format string, arguments ...any) facts.Doubt {
-	return facts.Doubt{Code: reason.NotEvaluable, Text: fmt.Sprintf(format, arguments...), Span: in.Here()}
+	return facts.Doubtf(reason.NotEvaluable, in.Here(), format, arguments...)
 }
 
 func isTrue(value eval.Value) bool {

@@ -38,38 +38,41 @@ func (h *header) directives() (found []string) {
 }
 
 // imports reads on for as long as the statements are imports and re-exports.
-func (h *header) imports() (imports []Import) {
+func (h *header) imports() []Import {
+	var room [64]Import
+	imports := room[:0]
 	h.directives()
 	for {
 		ahead := *h
-		more, ok := ahead.statement()
+		more, ok := ahead.statement(imports)
 		if !ok {
-			return imports
+			return append([]Import(nil), imports...)
 		}
 		ahead.accept(";")
-		*h, imports = ahead, append(imports, more...)
+		*h, imports = ahead, more
 	}
 }
 
-func (h *header) statement() (imports []Import, ok bool) {
+// statement adds to the imports so far.
+func (h *header) statement(soFar []Import) (imports []Import, ok bool) {
 	keyword := h.next()
 	if keyword != "import" && keyword != "export" {
 		return nil, false
 	}
 	if specifier, isString := unquoted(h.peek()); isString && keyword == "import" {
 		h.next()
-		return []Import{{Specifier: specifier, Name: "*"}}, true
+		return append(soFar, Import{Specifier: specifier, Name: "*"}), true
 	}
 	onlyTypes := h.accept("type")
 	if first := h.peek(); keyword == "export" && first != "{" && first != "*" {
 		return nil, false
 	}
-	imports, ok = h.clause()
+	imports, ok = h.clause(soFar)
 	specifier, isString := unquoted(h.next())
 	if onlyTypes {
-		return nil, ok && isString
+		return soFar, ok && isString
 	}
-	for i := range imports {
+	for i := len(soFar); i < len(imports); i++ {
 		if imports[i].Specifier = specifier; keyword == "import" {
 			imports[i].Exported = ""
 		}
@@ -77,9 +80,9 @@ func (h *header) statement() (imports []Import, ok bool) {
 	return imports, ok && isString
 }
 
-// clause reads the names up to and including `from`. Exported is the name after any `as`.
-func (h *header) clause() (names []Import, ok bool) {
-	var words []string
+// clause adds the names up to and including `from`. Exported is the name after any `as`.
+func (h *header) clause(names []Import) (all []Import, ok bool) {
+	words := make([]string, 0, 4)
 	for inBraces := false; ; {
 		token := h.next()
 		ends := token == "from" && !inBraces

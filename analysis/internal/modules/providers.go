@@ -61,6 +61,9 @@ func (r *Resolver) ProvidersAt(v *index.View, importer string, imported Import, 
 
 func (r *Resolver) findProviders(v *index.View, wanted Symbol) []Symbol {
 	file, name := wanted.File, wanted.Name
+	if !slices.ContainsFunc(r.Imports(v, file), func(i Import) bool { return i.Exported != "" }) {
+		return []Symbol{wanted}
+	}
 	search := providerSearch{Resolver: r, view: v, seen: map[Symbol]bool{}}
 	search.visit(file, name)
 	if len(search.found) == 0 {

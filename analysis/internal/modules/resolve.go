@@ -54,17 +54,38 @@ func NewBundlerResolver(root string, overrides func(*index.View) Overrides) *Res
 
 // Resolve finds what a specifier names in a file.
 func (r *Resolver) Resolve(v *index.View, importer, specifier string) Target {
+	return r.From(v, importer).Resolve(specifier)
+}
+
+// Importer resolves the specifiers of one file.
+type Importer struct {
+	resolver *Resolver
+	view     *index.View
+	// dir holds the file. packageDir is that of its package, once that has been looked for.
+	dir, packageDir string
+}
+
+// From returns the Importer of a file.
+func (r *Resolver) From(v *index.View, importer string) *Importer {
+	return &Importer{resolver: r, view: v, dir: source.Dir(importer)}
+}
+
+// Resolve finds what a specifier names.
+func (i *Importer) Resolve(specifier string) Target {
+	r, v := i.resolver, i.view
 	if isRelative(specifier) {
 		if target, aliased := r.finder(v).aliased(specifier); aliased {
 			return target
 		}
-		return Target{File: r.relative.Get(v, path.Join(path.Dir(importer), specifier))}
+		return Target{File: r.relative.Get(v, path.Join(i.dir, specifier))}
 	}
-	dir := r.root
-	if !slices.ContainsFunc(r.RouteDirs, func(dir string) bool { return source.Within(importer, dir) }) {
-		dir = packageDirs.Get(v, path.Dir(importer))
+	if i.packageDir == "" {
+		i.packageDir = r.root
+		if !slices.ContainsFunc(r.RouteDirs, func(dir string) bool { return source.Within(i.dir, dir) }) {
+			i.packageDir = packageDirs.Get(v, i.dir)
+		}
 	}
-	return r.bare.Get(v, bareImport{dir, specifier})
+	return r.bare.Get(v, bareImport{i.packageDir, specifier})
 }
 
 // Places lists the paths that a specifier may stand for in the site, whether or not anything is there.

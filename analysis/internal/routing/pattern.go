@@ -87,7 +87,13 @@ func (d Dialect) Parse(text string) Pattern {
 
 // Split returns the segments of a URL path.
 func Split(urlPath string) []string {
-	return strings.FieldsFunc(urlPath, func(r rune) bool { return r == '/' })
+	segments := make([]string, 0, strings.Count(urlPath, "/")+1)
+	for segment := range strings.SplitSeq(urlPath, "/") {
+		if segment != "" {
+			segments = append(segments, segment)
+		}
+	}
+	return segments
 }
 
 func (p Pattern) String() string {
