@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"geo-lsp/analysis/facts"
-	"geo-lsp/analysis/formats/htmldoc"
+	"geo-lsp/analysis/index"
 	"geo-lsp/analysis/source"
 )
 
@@ -16,7 +16,7 @@ var outputFolders = []string{"dist", "_site", "build", "out"}
 // Fold makes one finding of those that repeat a cause in the pages of a build, where one template is behind them all.
 // It keeps the id and the place of the first. Baselines and contracts work with the finding of each file.
 func (s *JudgedSite) Fold(findings []*Finding) []*Finding {
-	if !s.Facts.Stored {
+	if s.queries.builds == nil {
 		return findings
 	}
 	type cause struct{ check, cause string }
@@ -47,7 +47,7 @@ func (s *JudgedSite) Fold(findings []*Finding) []*Finding {
 // Repeats returns the findings in pages that repeat the cause of an earlier one, if the site is the output of a build.
 // It looks at the home page first, so that typing in pages written by hand costs nothing.
 func (s *JudgedSite) Repeats() (repeats []*Finding) {
-	if !s.Facts.Stored {
+	if s.queries.builds == nil {
 		return nil
 	}
 	isBuilt := s.builtPages()
@@ -73,8 +73,7 @@ func (s *JudgedSite) builtPages() func(*Finding) bool {
 	return func(f *Finding) bool {
 		name := f.Span.File
 		if _, seen := known[name]; !seen && source.IsHTML(name) {
-			file := files.Read(name)
-			known[name] = file != nil && (isOutput || htmldoc.Parse(name, file.Text).IsBuilt())
+			s.snapshot.read(func(v *index.View) { known[name] = isOutput && v.IsFile(name) || s.queries.builds.IsBuilt(v, name) })
 		}
 		return known[name]
 	}

@@ -18,6 +18,8 @@ type factQueries struct {
 	content  index.Query[string, *facts.Content]
 	ids      index.Query[string, facts.Fact[[]string]]
 	resource index.Query[string, *facts.Resource]
+	// builds is nil unless the site's pages are stored.
+	builds facts.BuildTeller
 
 	// sitemapOutlines holds the sitemaps without their entries, and entryUnits the sorted keys of those.
 	sitemapOutlines index.Single[[]*facts.Sitemap]
@@ -62,6 +64,7 @@ func newFactQueries(adapter facts.Adapter, root string, cfg *config.Config, disc
 		findIDs = finder.IDs
 	}
 	q.ids = byPath(findIDs, func(_ string, d facts.Doubt) facts.Fact[[]string] { return facts.Unknown[[]string](d) })
+	q.builds, _ = adapter.(facts.BuildTeller)
 	q.declareEntries()
 	more = newDiscovery(q, cfg)
 	return q

@@ -28,6 +28,11 @@ type IDFinder interface {
 	IDs(v *index.View, path string) Fact[[]string]
 }
 
+// BuildTeller is an Adapter of Stored pages that can tell which of them a framework or a site generator wrote.
+type BuildTeller interface {
+	IsBuilt(v *index.View, file string) bool
+}
+
 // Site is what holds for a site as a whole.
 type Site struct {
 	Framework Framework

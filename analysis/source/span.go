@@ -71,10 +71,15 @@ func marksIn(text string) []mark {
 
 // NewLines indexes text. The first line starts after a byte order mark.
 func NewLines(text string) *Lines {
-	starts := []int{len(text) - len(strings.TrimPrefix(text, BOM))}
-	for i := range len(text) {
-		if text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
-			starts = append(starts, i+1)
+	ended := text
+	if strings.Contains(text, "\r") { // Ending each line with a line feed keeps every offset.
+		ended = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
+	}
+	starts := append(make([]int, 0, strings.Count(ended, "\n")+1), len(text)-len(strings.TrimPrefix(text, BOM)))
+	end := 0
+	for line := range strings.Lines(ended) {
+		if end += len(line); line[len(line)-1] == '\n' {
+			starts = append(starts, end)
 		}
 	}
 	return &Lines{text, starts, sync.OnceValue(func() []mark { return marksIn(text) })}

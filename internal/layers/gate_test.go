@@ -15,10 +15,11 @@ import (
 
 // diskless lists, for each package that can reach the disk, the names in it that do not.
 var diskless = map[string][]string{
-	"os":            {"ErrNotExist", "File", "FileInfo", "Signal"},
-	"io/ioutil":     nil,
-	"syscall":       {"ECONNREFUSED", "ECONNRESET", "ENOTDIR", "SIGPIPE"},
-	"path/filepath": {"Abs", "Base", "Clean", "Dir", "Ext", "FromSlash", "IsAbs", "IsLocal", "Join", "Rel", "Separator", "ToSlash"},
+	"os":                    {"ErrNotExist", "File", "FileInfo", "Signal"},
+	"io/ioutil":             nil,
+	"golang.org/x/sys/unix": nil,
+	"syscall":               {"ECONNREFUSED", "ECONNRESET", "ENOTDIR", "SIGPIPE"},
+	"path/filepath":         {"Abs", "Base", "Clean", "Dir", "Ext", "FromSlash", "IsAbs", "IsLocal", "Join", "Rel", "Separator", "ToSlash"},
 }
 
 var fileServers = []string{"http.Dir", "http.FileServer", "http.ServeFile"}
@@ -26,6 +27,8 @@ var fileServers = []string{"http.Dir", "http.FileServer", "http.ServeFile"}
 // besideTheGate lists the files that may use the disk, and the calls of each; nil allows all.
 var besideTheGate = map[string][]string{
 	"analysis/source/disk.go":                   nil,
+	"analysis/source/disk_linux.go":             nil,
+	"analysis/source/disk_other.go":             nil,
 	"analysis/source/internal/gitdir/gitdir.go": nil,
 	// These find the root that a tree is then opened on, and read no content.
 	"analysis/engine/workspace.go":             {"os.Stat"},

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"geo-lsp/analysis/internal/bytescan"
 )
 
 // framework is how the build of one framework shows in its pages.
@@ -43,9 +45,10 @@ var generators = []string{"hugo", "jekyll", "eleventy", "hexo", "mkdocs", "zola"
 // Framework names the framework whose build wrote the page, or is "".
 func (d *Document) Framework() string {
 	generator := d.generator()
+	hasMarks := slices.ContainsFunc(d.Scripts, func(tag *Tag) bool { return IsFrameworkCode(tag.Text) })
 	for _, f := range frameworks {
 		shows := func(tag *Tag) bool {
-			return f.holds(tag.Value("src")) || f.holds(tag.Value("href")) || f.wrote(tag.Text)
+			return f.holds(tag.Value("src")) || f.holds(tag.Value("href")) || hasMarks && f.wrote(tag.Text)
 		}
 		if strings.HasPrefix(generator, strings.ToLower(f.name)) || slices.ContainsFunc(d.Scripts, shows) ||
 			slices.ContainsFunc(d.Links, shows) {
@@ -55,10 +58,10 @@ func (d *Document) Framework() string {
 	return ""
 }
 
-// IsBuilt reports whether a framework or a site generator shows that it wrote the page.
-func (d *Document) IsBuilt() bool {
+// IsGenerated reports whether a site generator that is no Framework shows that it wrote the page.
+func (d *Document) IsGenerated() bool {
 	generator := d.generator()
-	return slices.ContainsFunc(generators, func(name string) bool { return strings.HasPrefix(generator, name) }) || d.Framework() != ""
+	return slices.ContainsFunc(generators, func(name string) bool { return strings.HasPrefix(generator, name) })
 }
 
 func (d *Document) generator() string {
@@ -77,9 +80,15 @@ func (f framework) wrote(code string) bool {
 }
 
 // IsFrameworkCode reports whether an inline script starts a framework or carries its data.
-func IsFrameworkCode(code string) bool {
-	return slices.ContainsFunc(frameworks, func(f framework) bool { return f.wrote(code) })
-}
+func IsFrameworkCode(code string) bool { return allMarks.Holds(code) }
+
+var allMarks = func() *bytescan.Set {
+	var marks []string
+	for _, f := range frameworks {
+		marks = append(marks, f.marks...)
+	}
+	return bytescan.NewSet(marks...)
+}()
 
 var hashedName = regexp.MustCompile(`[.-]([\w-]{8}|[0-9a-f]{16,})\.m?js$`)
 

@@ -45,6 +45,12 @@ var documents = index.NewQuery(func(v *index.View, name string) *document {
 	return d
 })
 
+// IsBuilt implements facts.BuildTeller.
+func (*adapter) IsBuilt(v *index.View, file string) bool {
+	d := documents.Get(v, file)
+	return d != nil && (d.Framework || d.Doc.IsGenerated())
+}
+
 // isOpeningHalf recognises the start of a document that a script or a server joins to a body.
 func isOpeningHalf(file *source.File) bool {
 	name := strings.ToLower(path.Base(file.Path))

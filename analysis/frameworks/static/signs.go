@@ -1,7 +1,11 @@
 package static
 
 import (
+	"maps"
+	"slices"
 	"strings"
+
+	"geo-lsp/analysis/internal/bytescan"
 )
 
 // sign is a set of things seen in a script's text. The scan reads words and
@@ -56,19 +60,40 @@ var wordBytes = func() (table [256]bool) {
 	return table
 }()
 
+// signsOfWords holds the words that are a sign wherever they stand.
+var signsOfWords = map[string]sign{
+	"description": namesDescription, "robots": namesRobots, "googlebot": namesRobots, "noindex": namesNoindex,
+	"canonical": namesCanonical, "hreflang": namesHreflang, "href": makesLinks, "getScript": loadsScript,
+
+	"viewport": namesOtherMeta, "theme": namesOtherMeta, "csrf": namesOtherMeta, "twitter": namesOtherMeta,
+	"property": namesOtherMeta,
+
+	"hash": readsFragment, "hashchange": readsFragment, "preventDefault": readsFragment, "headings": readsFragment,
+	"slug": readsFragment, "slugify": readsFragment, "createElement": readsFragment,
+
+	"textContent": makesText, "innerText": makesText, "createTextNode": makesText, "render": makesText,
+	"innerHTML": makesLinks | makesText, "insertAdjacentHTML": makesLinks | makesText, "outerHTML": makesLinks | makesText,
+}
+
+var (
+	// scannedWords adds those that see judges by their neighbours.
+	scannedWords = slices.AppendSeq([]string{
+		"title", "lang", "meta", "name", "content", "json", "location", "write", "writeln", "eval", "Function", "import", "from",
+	}, maps.Keys(signsOfWords))
+	scannedWordSet = bytescan.NewSet(scannedWords...)
+	idAssignments  = bytescan.NewSet(".id =", ".id=")
+)
+
 func scanScript(text string) *script {
 	s := &script{text: text}
-	for at := 0; at < len(text); at++ {
-		start := at
-		for at < len(text) && wordBytes[text[at]] {
-			at++
+	scannedWordSet.Each(text, func(word, at int) {
+		end := at + len(scannedWords[word])
+		if (at == 0 || !wordBytes[text[at-1]]) && (end == len(text) || !wordBytes[text[end]]) {
+			s.see(text[:at], text[at:end], text[end:])
 		}
-		if at-start >= len("lang") {
-			s.see(text[:start], text[start:at], text[at:])
-		}
-	}
+	})
 	s.note(namesSocialTag, strings.Contains(text, "og:"))
-	s.note(readsFragment, strings.Contains(text, ".id =") || strings.Contains(text, ".id="))
+	s.note(readsFragment, idAssignments.Holds(text))
 	if s.signs&loadsScript == 0 && strings.Contains(text, "createElement") && strings.Contains(text, "src") &&
 		(strings.Contains(text, `'script'`) || strings.Contains(text, `"script"`)) {
 		s.signs |= loadsScript
@@ -101,6 +126,7 @@ func (s *script) note(seen sign, when bool) {
 }
 
 func (s *script) see(before, word, after string) {
+	s.signs |= signsOfWords[word]
 	switch word {
 	case "title":
 		s.note(setsTitle, onDocument(before) && assigned(after) || selected(before, after))
@@ -112,26 +138,7 @@ func (s *script) see(before, word, after string) {
 		s.note(selectsMeta, strings.HasSuffix(before, "[") && strings.HasPrefix(after, "="))
 	case "content":
 		s.note(setsContent, strings.HasSuffix(before, ".") && assigned(after) || setsAttribute(before))
-	case "description":
-		s.signs |= namesDescription
-	case "robots", "googlebot":
-		s.signs |= namesRobots
-	case "viewport", "theme", "csrf", "twitter", "property":
-		s.signs |= namesOtherMeta
-	case "hash", "hashchange", "preventDefault", "headings", "slug", "slugify", "createElement":
-		s.signs |= readsFragment
-	case "noindex":
-		s.signs |= namesNoindex
-	case "canonical":
-		s.signs |= namesCanonical
-	case "hreflang":
-		s.signs |= namesHreflang
-	case "href":
-		s.signs |= makesLinks
-	case "textContent", "innerText", "createTextNode", "render":
-		s.signs |= makesText
 	case "innerHTML", "insertAdjacentHTML", "outerHTML":
-		s.signs |= makesLinks | makesText
 		s.note(rewritesAll, hasSuffix(before, "document.head.", "document.documentElement.") && !readOnly(after))
 	case "json":
 		s.note(makesJSONLD, strings.HasSuffix(before, "ld+"))
@@ -142,8 +149,6 @@ func (s *script) see(before, word, after string) {
 		s.note(rewritesAll, onDocument(before) && !strings.HasPrefix(after, "(new Date("))
 	case "eval", "Function":
 		s.note(rewritesAll, strings.HasPrefix(after, "(") && !strings.HasSuffix(before, "."))
-	case "getScript":
-		s.signs |= loadsScript
 	case "import", "from":
 		s.seeImport(before, word, after)
 	}

@@ -51,6 +51,12 @@ func (s *Set) Each(text string, visit func(word, at int)) {
 	}
 }
 
+// Holds reports whether any of the words occurs.
+func (s *Set) Holds(text string) (found bool) {
+	s.Each(text, func(_, _ int) { found = true })
+	return found
+}
+
 // next finds a piece that has candidates. It calls nothing, so that its loop stays in registers.
 func (s *Set) next(text string, at int) int {
 	for ; at >= 0 && at+pieceLength <= len(text); at += 2 {

@@ -220,10 +220,18 @@ func (v Value) from(operands ...Value) Value {
 }
 
 func merge(doubts, more []facts.Doubt) []facts.Doubt {
-	for _, doubt := range more {
-		if len(doubts) < maxDoubts && !slices.Contains(doubts, doubt) {
-			doubts = append(slices.Clip(doubts), doubt)
+	if len(doubts) == 0 && len(more) == 1 {
+		return slices.Clip(more)
+	}
+	var room [maxDoubts]facts.Doubt
+	added := room[:0]
+	for i := 0; i < len(more) && len(doubts)+len(added) < maxDoubts; i++ {
+		if !slices.Contains(doubts, more[i]) && !slices.Contains(added, more[i]) {
+			added = append(added, more[i])
 		}
 	}
-	return doubts
+	if len(added) == 0 {
+		return doubts
+	}
+	return append(append(make([]facts.Doubt, 0, len(doubts)+len(added)), doubts...), added...)
 }
