@@ -40,6 +40,8 @@ type folder struct {
 	watcher atomic.Pointer[watch.Watcher]
 	// unpublished holds the files whose diagnostics may be out of date. It belongs to run.
 	unpublished map[string]bool
+	// previewed is the buffer whose findings were shown before the first scan. It belongs to run.
+	previewed *source.File
 	// repeats maps the ids of the findings that a build repeats to their files. Only an open file shows them.
 	repeats map[string]string
 

@@ -19,7 +19,7 @@ func (f *folder) run() {
 	defer f.s.diagnostics.withdraw(f)
 	endFirstScan := sync.OnceFunc(f.s.status.busy("Scanning " + filepath.Base(f.dir)))
 	defer endFirstScan()
-	f.startWatching()
+	f.start()
 	for f.ctx.Err() == nil {
 		if finished, waiters := f.pass(); finished {
 			endFirstScan()
@@ -120,7 +120,7 @@ func (f *folder) analyze(ctx context.Context, edited []string) error {
 
 // analyzeEditedFirst returns the whole analysis. When that takes long, the latest edited file gets its findings before.
 func (f *folder) analyzeEditedFirst(ctx context.Context, edited []string) (*engine.Snapshot, error) {
-	if len(edited) == 0 {
+	if len(edited) == 0 || f.wasPreviewed(edited[0]) {
 		return f.workspace.Analyze(ctx)
 	}
 	early, err := f.workspace.AnalyzeFile(ctx, edited[0])

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -130,37 +129,4 @@ func (s *server) diskChanged(abs string) {
 			f.diskChanged(name)
 		}
 	}
-}
-
-// startWatching returns once changes on disk are noticed. In a large repository that takes
-// long enough to be felt, so a file that is opened meanwhile gets its findings first.
-func (f *folder) startWatching() {
-	watching := make(chan struct{})
-	go func() {
-		defer close(watching)
-		f.watch()
-	}()
-	select {
-	case <-watching:
-		return
-	case <-f.wake:
-	}
-	f.mu.Lock()
-	edited := slices.Clone(f.edited)
-	f.mu.Unlock()
-	if len(edited) > 0 {
-		// The first pass meets any failure again, and reports it.
-		_ = f.s.contain("the analysis of "+f.dir, func() error { return f.preview(edited[0]) })
-	}
-	<-watching
-	// What was read before the watch began may have changed unseen.
-	f.workspace.Apply(source.Change{Path: ".", Kind: source.DiskChanged})
-}
-
-func (f *folder) preview(name string) error {
-	early, err := f.workspace.AnalyzeFile(f.ctx, name)
-	if err == nil && len(early.FindingsIn(name)) > 0 {
-		f.publish(early, name, false)
-	}
-	return err
 }

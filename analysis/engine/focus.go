@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/index"
@@ -25,11 +26,14 @@ func (d *driver) listFocusedSubjects() {
 		d.staleUnits = nil
 		return
 	}
+	isPost := content.IsProse(d.focus)
+	if isPost {
+		defer d.prepareForPost()()
+	}
 	if adapter, ok := d.adapter.(locator); ok {
 		// The full analysis meets the same panic, and reports it.
 		attempt(func() { d.routes = adapter.RoutesOf(d.index.View(), d.focus, maxFocused) })
 	}
-	isPost := content.IsProse(d.focus)
 	if _, locates := d.adapter.(locator); len(d.routes) == 0 && (isPost || !locates) {
 		d.routes = d.routesNamedLike(d.focus)
 	}
@@ -45,16 +49,24 @@ func (d *driver) listFocusedSubjects() {
 	}
 }
 
+// prepareForPost uses the other cores while one runs the site's list of all posts, which a post's facts wait for.
+func (d *driver) prepareForPost() (wait func()) {
+	var helper sync.WaitGroup
+	helper.Go(func() {
+		attempt(func() { // The checks meet the same panic, and report it.
+			content.PrefetchFolder(d.index.View(), path.Dir(d.focus))
+			d.context().Sitemaps()
+		})
+	})
+	return helper.Wait
+}
+
 // routesNamedLike guesses the routes of a file from its name, which may have a date before it. A wrong guess costs only time.
 func (d *driver) routesNamedLike(file string) (routes []string) {
 	stem := strings.TrimSuffix(strings.ToLower(file), path.Ext(file))
 	stem = strings.TrimSuffix(stem, "/index")
-	view := d.index.View()
-	if content.IsProse(file) {
-		content.PrefetchFolder(view, path.Dir(file))
-	}
 	attempt(func() {
-		for _, route := range d.adapter.Routes(view) {
+		for _, route := range d.adapter.Routes(d.index.View()) {
 			last := strings.ToLower(path.Base(route))
 			if strings.HasSuffix(stem, "/"+last) || strings.HasSuffix(stem, "-"+last) {
 				routes = append(routes, route)

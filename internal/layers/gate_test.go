@@ -41,6 +41,8 @@ var besideTheGate = map[string][]string{
 	"lsp/watching.go":                {"os.Lstat"},
 	"lsp/internal/watch/watch.go":    {"os.Lstat"},
 	"lsp/internal/watch/replaced.go": {"os.Open", "os.Stat", "os.SameFile"},
+	// This reads a variable, and no file.
+	"analysis/pacing/pacing.go": {"os.Getenv"},
 	// These keep the server's own reports in a temporary folder.
 	"lsp/window.go": {"os.MkdirTemp", "os.WriteFile"},
 	"lsp/server.go": {"os.RemoveAll"},

@@ -7,7 +7,6 @@ import (
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/frameworks/nextjs/nextfacts"
-	"geo-lsp/analysis/index"
 	"geo-lsp/analysis/internal/eval"
 	"geo-lsp/analysis/internal/head"
 	"geo-lsp/analysis/reason"
@@ -119,12 +118,6 @@ func (m *merger) languages(l *layer, p eval.Property) facts.Fact[[]facts.Alterna
 	return result
 }
 
-// parsedBases is remembered since all pages have one or two.
-var parsedBases = index.NewQuery(func(_ *index.View, text facts.Text) eval.URL {
-	base, _ := eval.ParseURL(text, nil)
-	return base
-})
-
 // resolveURL resolves a canonical or an alternate against the page's path and the base in force.
 func (m *merger) resolveURL(value eval.Value, evidence facts.Evidence, what string) facts.Tag {
 	written, doubts := value.AsText(), value.Doubts()
@@ -160,7 +153,7 @@ func (m *merger) resolveURL(value eval.Value, evidence facts.Evidence, what stri
 		}
 		return m.finishURL(m.withSlash(written, nil), evidence, doubts)
 	}
-	base := parsedBases.Get(m.view, m.base.Value)
+	base, _ := eval.ParseURL(m.base.Value, nil)
 	resolved := m.absolute(written, &base)
 	if !resolved.Whole() || isRelative(string(written)) || !m.base.Present && resolved != m.withSlash(written, nil) {
 		evidence, doubts = evidence.And(m.base.Evidence), append(slices.Clip(doubts), m.base.Doubts...)

@@ -77,7 +77,11 @@ func (q *request) fieldFaults(entry eval.Value, anchor source.Span) (faults []fa
 	for _, image := range entry.Get("images").Items() {
 		pasted(inElement, image.Value)
 	}
-	for _, video := range entry.Get("videos").Items() {
+	videos := entry.Get("videos")
+	if eval.IsFalse(videos) {
+		return faults
+	}
+	for _, video := range videos.Items() {
 		for _, key := range []string{"title", "thumbnail_loc", "description", "content_loc", "player_loc", "tag"} {
 			pasted(inElement, video.Value.Get(key))
 		}

@@ -50,7 +50,7 @@ func fromJSON(data region, from hujson.Value) (n *Node) {
 		case '"':
 			n = &Node{Kind: String, Text: value.String()}
 		case '0':
-			n = &Node{Kind: Number, Number: value.Float()}
+			n = &Node{Kind: Number, Number: jsonc.Float(value)}
 		case 'n':
 			n = &Node{Kind: Null}
 		default:

@@ -15,7 +15,7 @@ const farthestZone = 14 * 60 * 60 * 1000
 // The spellings of a date that are read. JavaScript takes those of the second list to be in the local time zone.
 var (
 	universalLayouts = []string{
-		time.RFC3339Nano, time.DateOnly, "2006-01", "2006-01-02T15:04Z07:00", "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700",
+		time.DateOnly, time.RFC3339Nano, "2006-01", "2006-01-02T15:04Z07:00", "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700",
 		"2006-01-02 15:04:05 Z0700", "2006-01-02 15:04:05 Z07:00", "Mon, 2 Jan 2006 15:04:05 GMT", time.RFC1123Z,
 	}
 	localLayouts = []string{

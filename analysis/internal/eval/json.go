@@ -48,7 +48,7 @@ func fromJSON(file string, node hujson.Value) (value Value) {
 	span := source.Span{File: file, Start: node.StartOffset, End: node.EndOffset}
 	switch content := node.Value.(type) {
 	case *hujson.Object:
-		o := &object{}
+		o := &object{properties: make([]Property, 0, len(content.Members))}
 		for _, member := range content.Members {
 			o.put(Property{Key: member.Name.Value.(hujson.Literal).String(), Value: fromJSON(file, member.Value)})
 		}
@@ -64,7 +64,7 @@ func fromJSON(file string, node hujson.Value) (value Value) {
 		case '"':
 			value = str(content.String())
 		case '0':
-			value = Num(content.Float())
+			value = Num(jsonc.Float(content))
 		case 'n':
 			value = Value{Kind: Null}
 		default:

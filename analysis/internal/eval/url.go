@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"strings"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
@@ -31,10 +32,37 @@ const holeWord = "geo-lsp-unknown"
 // ParseURL parses an address as `new URL` does. It reports false where that would throw.
 // An address that starts with a hole is taken to start with an origin, perhaps with a path after it.
 func ParseURL(text facts.Text, base *URL) (URL, bool) {
-	written, against := string(text), ""
-	if base != nil && base.Origin != "" && base.Origin.Whole() && facts.IsPlainPath(written) {
-		return URL{Origin: base.Origin, Pathname: text}, true
+	if address, isPlain := plainURL(string(text), base); isPlain {
+		return address, true
 	}
+	return parseInFull(text, base)
+}
+
+// plainURL takes apart an address that parsing would not change, which nearly all are.
+func plainURL(text string, base *URL) (URL, bool) {
+	if base != nil {
+		return URL{Origin: base.Origin, Pathname: facts.Text(text)}, facts.IsPlainPath(text) && base.Origin != "" && base.Origin.Whole()
+	}
+	rest, secure := strings.CutPrefix(text, "https://")
+	host, _, _ := strings.Cut(rest, "/")
+	pathname := cmp.Or(rest[len(host):], "/")
+	address := URL{Origin: facts.Text(text[:len(text)-len(rest)+len(host)]), Pathname: facts.Text(pathname)}
+	return address, secure && isPlainHost(host) && facts.IsPlainPath(pathname)
+}
+
+// isPlainHost turns down what may be an IP address or Punycode.
+func isPlainHost(host string) bool {
+	for label := range strings.SplitSeq(host, ".") {
+		isOdd := func(c rune) bool { return c != '-' && (c < 'a' || c > 'z') && (c < '0' || c > '9') }
+		if label == "" || label[0] < 'a' || strings.ContainsFunc(label, isOdd) || strings.Contains(label, "--") {
+			return false
+		}
+	}
+	return true
+}
+
+func parseInFull(text facts.Text, base *URL) (URL, bool) {
+	written, against := string(text), ""
 	if rest, ok := strings.CutPrefix(written, facts.Hole); ok {
 		if base != nil || !strings.HasPrefix(rest, "/") {
 			return unknownURL, true

@@ -39,8 +39,14 @@ func configFiles(v *index.View, siteRoot, publicDir string, urlPaths []string) [
 	files := slices.Clip(siteFiles.Get(v, site{siteRoot, publicDir}))
 	for _, urlPath := range urlPaths {
 		for _, dir := range slices.Backward(ancestors(path.Join("/", urlPath))) {
-			file := path.Join(publicDir, dir, ".htaccess")
-			if dir != "/" && v.IsDir(path.Dir(file)) && v.IsFile(file) && !slices.Contains(files, file) {
+			if dir == "/" {
+				continue
+			}
+			folder := path.Join(publicDir, dir)
+			if !v.IsDir(folder) {
+				break
+			}
+			if file := folder + "/.htaccess"; v.IsFile(file) && !slices.Contains(files, file) {
 				files = append(files, file)
 			}
 		}

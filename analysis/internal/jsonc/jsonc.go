@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -28,6 +29,12 @@ func Parse(text string) (hujson.Value, error) {
 		return tree, syntaxError{err}
 	}
 	return tree, nil
+}
+
+// Float is Literal.Float without its detour through package json, which a large file of data would feel.
+func Float(number hujson.Literal) float64 {
+	value, _ := strconv.ParseFloat(string(number), 64) // One out of range is infinite, as in JavaScript.
+	return value
 }
 
 // syntaxError is the parser's error without the parser's name, which means nothing to the file's author.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"geo-lsp/analysis/pacing"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/cmd/geo-lsp/internal/report"
 	"geo-lsp/cmd/geo-lsp/internal/style"
@@ -55,7 +56,7 @@ func register(build func(*app) *cobra.Command) { commands = append(commands, bui
 // Run carries out a command line and returns the exit code. A signal cancels
 // the command's context, so that it can end its children and undo its writes.
 func Run(version string, args []string) int {
-	paceGC()
+	pacing.Start()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// If that work hangs, a later signal must still be able to end the program.

@@ -7,6 +7,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"geo-lsp/analysis/pacing"
 	"geo-lsp/cmd/geo-lsp/internal/style"
 	"geo-lsp/lsp"
 )
@@ -29,7 +30,7 @@ func (a *app) addLanguageServer(root *cobra.Command) {
 		if !*stdio && *logFile == "" && style.IsTerminal(a.stdin) {
 			return cmd.Help()
 		}
-		serving.Store(true)
+		pacing.Serve()
 		sink := a.stderr
 		if *logFile != "" {
 			file, err := os.OpenFile(*logFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
