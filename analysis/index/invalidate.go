@@ -68,6 +68,8 @@ func (x *Index) Touch(signal Signal, keys ...string) {
 func (x *Index) Settle(ctx context.Context) error {
 	type trial struct {
 		fresh *node
+		// moved is the old value with its spans where they are now.
+		moved any
 		same  bool
 	}
 	for len(x.suspects) > 0 {
@@ -78,7 +80,7 @@ func (x *Index) Settle(ctx context.Context) error {
 			}
 			fresh := x.run(x.successor(old))
 			moved := Moved(old.value, x.revision.Since(old.at.Load()))
-			return trial{fresh, old.kind.equal(moved, x.current(fresh))}
+			return trial{fresh, moved, old.kind.equal(moved, x.current(fresh))}
 		})
 		if err != nil {
 			return err
@@ -93,6 +95,8 @@ func (x *Index) Settle(ctx context.Context) error {
 			case trials[i].same:
 				// The old node comes back, so its readers, who may be thousands, are not visited.
 				x.merge(fresh, old)
+				old.value = trials[i].moved
+				old.at.Store(x.revision)
 				x.table(old.kind).put(old)
 			default:
 				x.dropReaders(old)

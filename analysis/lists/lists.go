@@ -10,10 +10,14 @@ import (
 // Union returns the first list, followed by what only the second has. It changes neither.
 func Union[T comparable](first, second []T) []T {
 	all := slices.Clip(first)
-	for _, item := range second {
-		if !slices.Contains(all, item) {
-			all = append(all, item)
+	for i, item := range second {
+		if slices.Contains(all, item) {
+			continue
 		}
+		if len(all) == len(first) {
+			all = append(make([]T, 0, len(first)+len(second)-i), first...)
+		}
+		all = append(all, item)
 	}
 	return all
 }

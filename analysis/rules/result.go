@@ -93,8 +93,13 @@ func movedTo(span source.Span, note string, evidence facts.Evidence) facts.Evide
 	if span.IsZero() {
 		return evidence
 	}
-	evidence.Steps = slices.DeleteFunc(slices.Clone(evidence.Steps), func(s facts.Step) bool { return s.Span == span })
-	evidence.Steps = slices.Insert(evidence.Steps, 0, facts.Step{Span: span, Note: note})
+	steps := append(make([]facts.Step, 0, len(evidence.Steps)+1), facts.Step{Span: span, Note: note})
+	for _, step := range evidence.Steps {
+		if step.Span != span {
+			steps = append(steps, step)
+		}
+	}
+	evidence.Steps = steps
 	return evidence
 }
 

@@ -19,7 +19,8 @@ func (v Value) Choices() []Value {
 
 // Either returns a value that is one of several, for the given reasons. If all are equal, it is known.
 func Either(doubts []facts.Doubt, values ...Value) Value {
-	var choices []Value
+	var room [4]Value
+	choices := room[:0]
 	for _, value := range values {
 		for _, choice := range value.Choices() {
 			if !slices.ContainsFunc(choices, choice.same) {
@@ -33,7 +34,7 @@ func Either(doubts []facts.Doubt, values ...Value) Value {
 	}
 	result := Doubtful(doubts...).from(values...)
 	if len(choices) > 1 && len(choices) <= maxChoices {
-		result.ref = choices
+		result.ref = append([]Value(nil), choices...)
 	} else {
 		result.truthy = len(choices) > 0 && !slices.ContainsFunc(choices, func(choice Value) bool {
 			truthy, _ := choice.Truth()
@@ -87,13 +88,4 @@ func (v Value) where(ask func(Value) (answer, known bool), wanted bool) []Value 
 		answer, known := ask(choice)
 		return known && answer != wanted
 	})
-}
-
-// tested returns the doubts of a condition, whose variables choose between values and are no part of any.
-func tested(doubts []facts.Doubt) []facts.Doubt {
-	doubts = slices.Clone(doubts)
-	for i := range doubts {
-		doubts[i].Tested = doubts[i].Variable != ""
-	}
-	return doubts
 }

@@ -121,7 +121,7 @@ func (in *Interpreter) Perhaps(why []facts.Doubt, run func()) { in.fork(why, run
 
 // choose evaluates expressions of which exactly one is really evaluated.
 func (in *Interpreter) choose(why []facts.Doubt, options ...func() Value) Value {
-	var values []Value
+	values := make([]Value, 0, len(options))
 	arms := make([]func(), len(options))
 	for i, option := range options {
 		arms[i] = func() {

@@ -202,36 +202,23 @@ func (v Value) AsText() facts.Text {
 	return facts.Hole
 }
 
-// maxDoubts keeps a long computation from piling up reasons that no one would read.
-const maxDoubts = 4
-
 // from returns a result computed from operands, with their trails and, unless it is known in full, their doubts.
 func (v Value) from(operands ...Value) Value {
 	v.Literal = false
+	var doubts doubtSet
 	unsure := v.Vague() || !v.text.Whole()
+	if unsure {
+		doubts.list = v.doubts
+	}
 	for i := range operands {
 		operand := &operands[i]
 		v.trail, v.particular = v.trail.followedBy(operand.trail), v.particular || operand.particular
-		if unsure {
-			v.doubts = merge(v.doubts, operand.Doubts())
+		if unsure && !doubts.isFull() {
+			doubts.add(operand.Doubts())
 		}
+	}
+	if unsure {
+		v.doubts = doubts.all()
 	}
 	return v
-}
-
-func merge(doubts, more []facts.Doubt) []facts.Doubt {
-	if len(doubts) == 0 && len(more) == 1 {
-		return slices.Clip(more)
-	}
-	var room [maxDoubts]facts.Doubt
-	added := room[:0]
-	for i := 0; i < len(more) && len(doubts)+len(added) < maxDoubts; i++ {
-		if !slices.Contains(doubts, more[i]) && !slices.Contains(added, more[i]) {
-			added = append(added, more[i])
-		}
-	}
-	if len(added) == 0 {
-		return doubts
-	}
-	return append(append(make([]facts.Doubt, 0, len(doubts)+len(added)), doubts...), added...)
 }

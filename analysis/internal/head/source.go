@@ -73,12 +73,11 @@ func holdsSettings(file string) bool {
 func blame(evidence *facts.Evidence, file string, counts func(facts.Step) bool) {
 	inFile := func(step facts.Step) bool { return step.Span.File == file && step.Span.End > 0 }
 	isFence := func(step facts.Step) bool { return inFile(step) && strings.HasPrefix(step.Note, "front matter") }
-	steps := slices.Clone(evidence.Steps)
-	at := slices.IndexFunc(steps, func(step facts.Step) bool { return inFile(step) && !isFence(step) })
+	at := slices.IndexFunc(evidence.Steps, func(step facts.Step) bool { return inFile(step) && !isFence(step) })
 	if at < 0 {
 		return
 	}
-	cause := steps[at]
+	cause, steps := evidence.Steps[at], slices.Clone(evidence.Steps)
 	if steps = slices.DeleteFunc(steps, isFence); counts(cause) {
 		steps = slices.Insert(slices.DeleteFunc(steps, func(step facts.Step) bool { return step == cause }), 0, cause)
 	}
