@@ -28,7 +28,9 @@ type remembered struct {
 	// threw is set if it gave no value, and mayThrow if it called unknown code.
 	threw, mayThrow bool
 	// impure is set if it changes something that was there before it, and so has to run each time.
-	impure  bool
+	impure bool
+	// dear is set if it goes through the repository's data, or uses what was remembered of that.
+	dear    bool
 	assumed []facts.Doubt
 }
 
@@ -71,13 +73,22 @@ func (in *Interpreter) followOnce(callee Value, function *closure, arguments Arg
 	if !ok {
 		return in.follow(function, arguments)
 	}
-	if result, cheap := in.try(function, arguments); cheap {
-		return result
+	if len(arguments) > 0 || !in.isDear(callKey{values: values}) {
+		if result, cheap := in.try(function, arguments); cheap {
+			return result
+		}
 	}
 	if result, ok := in.recall(callKey{values: values}); ok {
 		return result
 	}
 	return in.follow(function, arguments)
+}
+
+// isDear spares each page a trial of a call such as getPosts(). One with no arguments has no trail to keep, and only one key.
+func (in *Interpreter) isDear(key callKey) bool {
+	key.ambient = in.ambient
+	result, ok := in.calls.GetUnlessCyclic(in.view, key)
+	return ok && result.dear
 }
 
 // try follows a call unless that takes long, and then leaves no trace of it.
@@ -135,6 +146,7 @@ func (e *Evaluator) computeCall(v *index.View, key callKey) *remembered {
 		})
 	})
 	result.mayThrow, result.assumed = in.hazards > 0, in.assumed
+	result.dear = in.remembered || in.breadth >= longList
 	if v.InCycle() {
 		return &remembered{Outcome: Outcome{Value: inCycle("the call", source.Span{})}, mayThrow: true}
 	}

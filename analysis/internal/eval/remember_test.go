@@ -134,3 +134,24 @@ func TestACycleIsUnknownFromEitherEnd(t *testing.T) {
 		t.Errorf("got %s", show(x, 0))
 	}
 }
+
+func TestAListOfAllPostsIsMadeOnceAndStaysEachCallersOwn(t *testing.T) {
+	const code = "import posts from './posts.json';\n" +
+		"const all = () => posts.filter((p) => p.rank >= 0).map((p) => ({ ...p })).filter((p) => p.title);\n" +
+		"export const count = () => all().length;\n" +
+		"export const changed = () => { const own = all(); own.push(1); own[0].title = 'x'; " +
+		"return [own.length, own[0].title, all().length, all()[0].title].join() }"
+	x := index.SinglePass(treeOf(map[string]string{"posts.json": postsInJSON(100), "main.ts": code}))
+	evaluator := eval.New(eval.Host{Resolver: modules.NewResolver(".")})
+	call := func(name string) (facts.Text, int) {
+		in := evaluator.Start(x.View())
+		function, _ := in.Export("main.ts", name)
+		return in.Call(function).Value.AsText(), in.Steps()
+	}
+	if got, _ := call("changed"); got != "101,x,100,Post 0" {
+		t.Errorf("after a change to one caller's list: %s", got)
+	}
+	if got, steps := call("count"); got != "100" || steps > 5 {
+		t.Errorf("another caller counts %s posts in %d steps", got, steps)
+	}
+}
