@@ -9,6 +9,7 @@ import (
 	"geo-lsp/analysis/config"
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/lists"
 	"geo-lsp/analysis/rules"
 )
 
@@ -133,7 +134,7 @@ func (d *driver) exists(unit string) bool {
 
 // updateTallies comes before any judging, since a check may ask for a count over all routes.
 func (d *driver) updateTallies(ctx context.Context) error {
-	d.staleTallies = sortedSet(append(d.staleTallies, d.tally.Forgotten(d.index)...))
+	d.staleTallies = lists.SortedSet(append(d.staleTallies, d.tally.Forgotten(d.index)...))
 	keys, err := index.Map(ctx, d.index, d.staleTallies, func(route string) []string {
 		if !d.listed(route) {
 			return nil
@@ -159,7 +160,7 @@ func (d *driver) recount(route string, keys []string) {
 }
 
 func (d *driver) updateUnits(ctx context.Context) error {
-	d.staleUnits = sortedSet(append(d.staleUnits, d.judge.Forgotten(d.index)...))
+	d.staleUnits = lists.SortedSet(append(d.staleUnits, d.judge.Forgotten(d.index)...))
 	reports, err := index.Map(ctx, d.index, d.staleUnits, func(unit string) *report {
 		if !d.exists(unit) {
 			return nil

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"geo-lsp/analysis/facts"
+	"geo-lsp/analysis/lists"
 	"geo-lsp/analysis/rules"
 	"geo-lsp/analysis/source"
 )
@@ -49,7 +50,7 @@ func (f *Finding) files() (names []string) {
 	for _, doubt := range f.Evidence.Doubts {
 		names = append(names, doubt.Span.File)
 	}
-	return sortedSet(names)
+	return lists.SortedSet(names)
 }
 
 func (f *Finding) equal(other *Finding) bool { return f == other || reflect.DeepEqual(f, other) }

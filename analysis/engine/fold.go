@@ -7,6 +7,7 @@ import (
 
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/lists"
 	"geo-lsp/analysis/source"
 )
 
@@ -105,7 +106,7 @@ func join(same []*Finding, first *failure) *Finding {
 		}
 	}
 	m.relate(joined.Related...)
-	joined.Routes, joined.Related = sortedSet(m.routes), m.related.Value
+	joined.Routes, joined.Related = lists.SortedSet(m.routes), m.related.Value
 	// A wording that fails leaves that of the first page, which already says so.
 	_ = attempt(func() { joined.Message = first.Message(joined.Routes) })
 	return &joined

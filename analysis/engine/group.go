@@ -8,6 +8,7 @@ import (
 	"geo-lsp/analysis/config"
 	"geo-lsp/analysis/facts"
 	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/lists"
 )
 
 // group gathers the failures that share a check, a file and a cause.
@@ -73,7 +74,7 @@ func (g *group) merge(now *index.Revision) *merger {
 			}
 		}
 	}
-	m.routes = sortedSet(m.routes)
+	m.routes = lists.SortedSet(m.routes)
 	m.relate(best.Related...)
 	for _, unit := range units {
 		for _, f := range g.share(unit, now) {

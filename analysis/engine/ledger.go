@@ -7,6 +7,7 @@ import (
 
 	"geo-lsp/analysis/config"
 	"geo-lsp/analysis/index"
+	"geo-lsp/analysis/lists"
 )
 
 // results is a site's outcome.
@@ -173,7 +174,7 @@ func (l *ledger) commit() (files []string) {
 }
 
 func (l *ledger) commitUsers() {
-	for _, file := range sortedSet(l.staleUsers) {
+	for _, file := range lists.SortedSet(l.staleUsers) {
 		if routes := l.usage.owners[file]; len(routes) > 0 {
 			l.users.set(file, slices.Clone(routes))
 		} else {

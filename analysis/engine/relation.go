@@ -50,12 +50,6 @@ func difference(before, after []string) (added, removed []string) {
 	return append(added, after...), append(removed, before...)
 }
 
-// sortedSet sorts a list in place and drops its repeats.
-func sortedSet(list []string) []string {
-	slices.Sort(list)
-	return slices.Compact(list)
-}
-
 // sameList reports whether two lists are equal, at no cost when they are one and the same.
 func sameList(a, b []string) bool {
 	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0] || slices.Equal(a, b))

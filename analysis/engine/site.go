@@ -11,6 +11,7 @@ import (
 	"geo-lsp/analysis/index"
 	"geo-lsp/analysis/internal/hosting"
 	"geo-lsp/analysis/internal/modules"
+	"geo-lsp/analysis/lists"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/rules"
 )
@@ -242,7 +243,7 @@ func (s *JudgedSite) NotEvaluated() []NotEvaluated {
 		return cmp.Or(cmp.Compare(a.Check.Rule, b.Check.Rule), cmp.Compare(a.Check.Name, b.Check.Name), cmp.Compare(a.Reason, b.Reason))
 	})
 	for i := range all {
-		all[i].Routes = sortedSet(all[i].Routes)
+		all[i].Routes = lists.SortedSet(all[i].Routes)
 	}
 	return all
 }

@@ -97,8 +97,8 @@ func (r *renderer) named(value eval.Value, n *template.Node, frame eval.Frame) {
 	case modules.IsTemplate(file):
 		r.component(file, r.propsOf(n, frame), r.givenTo(n, frame))
 	case isMarkdown(file) || path.Ext(file) == ".mdoc":
-		r.markdown(file, isTrue(r.in.Member(value, layoutKey)), r.propsOf(n, frame))
-	case isTrue(value.Get(assetKey)):
+		r.markdown(file, eval.IsTrue(r.in.Member(value, layoutKey)), r.propsOf(n, frame))
+	case eval.IsTrue(value.Get(assetKey)):
 		r.startBody()
 	case r.packaged(value, n, frame):
 	default:
@@ -241,7 +241,7 @@ func (r *renderer) asServed(value eval.Value) eval.Value {
 	switch {
 	case value.Kind == eval.String || value.Vague():
 		return value
-	case isNullish(value) || value.Kind == eval.Boolean && isFalse(value) && r.version.Major < 5:
+	case isNullish(value) || value.Kind == eval.Boolean && eval.IsFalse(value) && r.version.Major < 5:
 		return undefined.Derived(value)
 	}
 	return r.in.Apart(func() eval.Value {

@@ -68,7 +68,7 @@ func (r *renderer) use(name string) { r.in.Assume(r.unchecked(r.view, name)...) 
 
 // write adds a tag that a package writes, if a condition holds. Its attributes are given as names and values in turn.
 func (r *renderer) write(condition eval.Value, name string, at source.Span, attributes ...eval.Property) {
-	if isFalse(condition) {
+	if eval.IsFalse(condition) {
 		return
 	}
 	e := element{name: name, span: at, attributes: map[string]eval.Value{}, text: str("")}
@@ -80,7 +80,7 @@ func (r *renderer) write(condition eval.Value, name string, at source.Span, attr
 		}
 	}
 	var why []facts.Doubt
-	if !isTrue(condition) {
+	if !eval.IsTrue(condition) {
 		why = doubtsOf(condition)
 	}
 	r.perhaps(why, func() { r.open(e)() })
@@ -123,7 +123,7 @@ func directive(flag eval.Value, yes, no string) eval.Value {
 
 // templated applies a title template as String.replace does.
 func (r *renderer) templated(title, pattern eval.Value, method string) eval.Value {
-	if isFalse(pattern) || isFalse(title) {
+	if eval.IsFalse(pattern) || eval.IsFalse(title) {
 		return title
 	}
 	return pick(pattern, r.in.Apart(func() eval.Value {
@@ -145,7 +145,7 @@ func (r *renderer) astroSEO(props eval.Value, at source.Span) {
 	if site, given := r.siteURL(); given {
 		own.Origin = site.Origin
 	}
-	if own.Pathname == "/" && !isFalse(props.Get("removeTrailingSlashForRoot")) {
+	if own.Pathname == "/" && !eval.IsFalse(props.Get("removeTrailingSlashForRoot")) {
 		own.Pathname = pick(props.Get("removeTrailingSlashForRoot"), str(""), str("/")).AsText()
 	}
 	canonical := props.Get("canonical")
@@ -190,7 +190,7 @@ func (r *renderer) astrolibSEO(props eval.Value, at source.Span) {
 			words = append(words, str(","), directive(flag, name, strings.TrimPrefix(name, "no")))
 		}
 	}
-	if more := props.Get("robotsProps"); !isFalse(more) {
+	if more := props.Get("robotsProps"); !eval.IsFalse(more) {
 		r.doc.gaps = append(r.doc.gaps, gap{len(r.doc.tags), facts.Doubtf(reason.NotEvaluable, at, "robotsProps is not read")})
 	}
 	if len(words) > 0 {

@@ -40,16 +40,6 @@ func dig(value eval.Value, keys ...string) eval.Value {
 	return value
 }
 
-func isTrue(value eval.Value) bool {
-	truthy, _ := value.Truth()
-	return truthy
-}
-
-func isFalse(value eval.Value) bool {
-	truthy, known := value.Truth()
-	return known && !truthy
-}
-
 func isNullish(value eval.Value) bool {
 	nullish, _ := value.Nullish()
 	return nullish

@@ -8,7 +8,6 @@
 package nextjs
 
 import (
-	"fmt"
 	"path"
 
 	"geo-lsp/analysis/config"
@@ -21,7 +20,6 @@ import (
 	"geo-lsp/analysis/internal/models"
 	"geo-lsp/analysis/internal/modules"
 	"geo-lsp/analysis/internal/served"
-	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/source"
 )
 
@@ -148,10 +146,6 @@ func (a *adapter) Site(v *index.View) *facts.Site {
 		site.Unlisted = &unread[0]
 	}
 	return site
-}
-
-func doubt(code reason.Code, span source.Span, format string, arguments ...any) facts.Doubt {
-	return facts.Doubt{Code: code, Text: fmt.Sprintf(format, arguments...), Span: span}
 }
 
 func wholeFile(name string) source.Span { return source.Span{File: name} }

@@ -12,6 +12,7 @@ import (
 	"geo-lsp/analysis/internal/content"
 	"geo-lsp/analysis/internal/eval"
 	"geo-lsp/analysis/internal/routing"
+	"geo-lsp/analysis/lists"
 	"geo-lsp/analysis/source"
 )
 
@@ -30,7 +31,7 @@ func (a *adapter) Routes(v *index.View) []string {
 	if urls == nil {
 		return pages
 	}
-	return sortedSet(append(urls, pages...))
+	return lists.SortedSet(append(urls, pages...))
 }
 
 // expansion holds the URLs of a pattern.
@@ -70,7 +71,7 @@ func (a *adapter) expand(v *index.View, pattern string) (e expansion) {
 	for _, filled := range paths {
 		e.urls = append(e.urls, a.servedAt(v, r, escapePath(filled))...)
 	}
-	e.urls = sortedSet(e.urls)
+	e.urls = lists.SortedSet(e.urls)
 	return e
 }
 

@@ -81,7 +81,7 @@ func (q *request) otherAnswer() *facts.Page {
 	var page *facts.Page
 	switch q.responder {
 	case facts.Handler:
-		page = facts.UnknownPage("", doubt(reason.RouteHandler, cause, "%s writes the response itself", path.Base(cause.File)))
+		page = facts.UnknownPage("", facts.Doubtf(reason.RouteHandler, cause, "%s writes the response itself", path.Base(cause.File)))
 		if q.route != nil {
 			q.status = page.Status
 		}
@@ -129,7 +129,7 @@ func (q *request) appPage() *facts.Page {
 	if i := slices.IndexFunc(items, func(it item) bool { return it.inSlot }); i >= 0 {
 		slot := items[i].folder
 		slotFile := wholeFile(cmp.Or(items[i].file, q.route.file))
-		head.Downgrade(page, doubt(reason.ParallelRoute, slotFile, "the route is rendered with the slot %s", slot.name))
+		head.Downgrade(page, facts.Doubtf(reason.ParallelRoute, slotFile, "the route is rendered with the slot %s", slot.name))
 	}
 	head.Downgrade(page, merged.doubts...)
 	for _, r := range rendered {

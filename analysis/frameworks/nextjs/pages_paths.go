@@ -9,6 +9,7 @@ import (
 	"geo-lsp/analysis/internal/eval"
 	"geo-lsp/analysis/internal/modules"
 	"geo-lsp/analysis/internal/routing"
+	"geo-lsp/analysis/lists"
 	"geo-lsp/analysis/reason"
 	"geo-lsp/analysis/source"
 )
@@ -41,7 +42,8 @@ func (a *adapter) listStaticPaths(v *index.View, pattern string) *staticPaths {
 	}
 	_, locales, first := t.settings.i18n.values(in, "")
 	if t.settings.i18n == nil && t.settings.behaves.Major >= 15 {
-		why := doubt(reason.VersionUnrecorded, wholeFile(r.file), "without the i18n option, some releases give an empty list of locales")
+		why := facts.Doubtf(reason.VersionUnrecorded, wholeFile(r.file),
+			"without the i18n option, some releases give an empty list of locales")
 		locales = eval.Either([]facts.Doubt{why}, undefined, in.NewList())
 	}
 	result := in.Call(list, in.NewObject(property("locales", locales), property("defaultLocale", first))).Value.Awaited()
@@ -50,7 +52,7 @@ func (a *adapter) listStaticPaths(v *index.View, pattern string) *staticPaths {
 		if entry, known := t.settings.i18n.entry(in, r.pattern, item.Value); known {
 			listed.paths[entry] = listed.paths[entry] || item.Gap == nil
 		} else if listed.open == nil {
-			listed.open = []facts.Doubt{doubt(reason.RouteParameters, listed.declared, "not all that getStaticPaths lists is known")}
+			listed.open = []facts.Doubt{facts.Doubtf(reason.RouteParameters, listed.declared, "not all that getStaticPaths lists is known")}
 		}
 	}
 	listed.assumed = in.Assumed()
@@ -66,7 +68,7 @@ func (o *i18nOption) entry(in *eval.Interpreter, pattern routing.Pattern, value 
 		return entry, err == nil
 	}
 	entry.locale, _, _ = o.split("/")
-	if locale := value.Get("locale"); !isFalse(locale) {
+	if locale := value.Get("locale"); !eval.IsFalse(locale) {
 		if entry.locale, known = in.Whole(locale); !known {
 			return entry, false
 		}
@@ -90,7 +92,7 @@ func (a *adapter) expandPages(v *index.View, pattern string) (e expansion) {
 	for entry := range listed.paths {
 		e.urls = append(e.urls, s.localisedURLs(entry.locale, escapePath(entry.path))...)
 	}
-	e.urls, e.complete = sortedSet(e.urls), !listed.declared.IsZero() && listed.open == nil
+	e.urls, e.complete = lists.SortedSet(e.urls), !listed.declared.IsZero() && listed.open == nil
 	return e
 }
 
@@ -107,11 +109,12 @@ func (q *request) servesPath(r *route) bool {
 	switch {
 	case q.prerendered || listed.fallback == "blocking":
 	case listed.fallback == "true":
-		q.doubts = append(q.doubts, doubt(reason.RouteParameters, listed.declared,
+		q.doubts = append(q.doubts, facts.Doubtf(reason.RouteParameters, listed.declared,
 			"with fallback: true, most crawlers first get a shell with no data"))
 	case maybe || listed.open != nil || listed.fallback != "false":
 		q.doubts = append(q.doubts, listed.assumed...)
-		q.doubts = append(q.doubts, doubt(reason.RouteParameters, listed.declared, "only the URLs that getStaticPaths lists are served"))
+		q.doubts = append(q.doubts, facts.Doubtf(reason.RouteParameters, listed.declared,
+			"only the URLs that getStaticPaths lists are served"))
 	default:
 		q.doubts, q.unlistedIn = append(q.doubts, listed.assumed...), listed.declared
 		return false

@@ -78,7 +78,7 @@ func requestFileOption(given eval.Value) eval.Value {
 	if given.Kind == eval.Object {
 		given = given.Get("requestConfig")
 	}
-	if isFalse(given) {
+	if eval.IsFalse(given) {
 		return eval.Text("")
 	}
 	return given
@@ -167,7 +167,8 @@ func (s *settings) readPlugins(config eval.Value) {
 			s.extensions = append(s.extensions, "mdx", "md")
 		case !slices.Contains(harmlessPlugins, name):
 			span := cmp.Or(mark.Span, wholeFile(s.file))
-			s.doubts = append(s.doubts, doubt(reason.ConfigUnreadable, span, "the plugin %s may add redirects, rewrites or headers", name))
+			s.doubts = append(s.doubts, facts.Doubtf(reason.ConfigUnreadable, span,
+				"the plugin %s may add redirects, rewrites or headers", name))
 		}
 	}
 }
@@ -176,7 +177,7 @@ func (s *settings) readPlugins(config eval.Value) {
 func phaseArguments(in *eval.Interpreter) []eval.Value {
 	defaults := in.NewObject(eval.Property{Key: "defaultConfig", Value: in.NewObject(
 		eval.Property{Key: "pageExtensions", Value: listOfTexts(in, "tsx", "ts", "jsx", "js")})})
-	phase := eval.Either([]facts.Doubt{doubt(reason.Conditional, in.Here(), "the config differs between the build and the server")},
+	phase := eval.Either([]facts.Doubt{facts.Doubtf(reason.Conditional, in.Here(), "the config differs between the build and the server")},
 		eval.Text("phase-production-build"), eval.Text("phase-production-server"))
 	return []eval.Value{phase, defaults}
 }

@@ -55,7 +55,7 @@ func (s *settings) callOption(in *eval.Interpreter, config eval.Value, name stri
 	var results []eval.Value
 	for _, choice := range function.Choices() {
 		switch {
-		case isFalse(choice) || choice.Vague() && open != nil: // The doubt about the whole object covers this.
+		case eval.IsFalse(choice) || choice.Vague() && open != nil: // The doubt about the whole object covers this.
 			results = append(results, null)
 		case choice.Kind == eval.Unknown:
 			results = append(results, eval.Doubtful(function.Doubts()...))
@@ -69,7 +69,7 @@ func (s *settings) callOption(in *eval.Interpreter, config eval.Value, name stri
 func (s *settings) rulesOf(kind string, list eval.Value) (rules []rule) {
 	choices := list.Choices()
 	for _, choice := range choices {
-		if isFalse(choice) {
+		if eval.IsFalse(choice) {
 			continue
 		}
 		for _, item := range choice.Items() {
@@ -84,7 +84,7 @@ func (s *settings) rulesOf(kind string, list eval.Value) (rules []rule) {
 func (s *settings) ruleOf(kind string, value eval.Value) rule {
 	written := value.Get("source")
 	r := rule{value: value, outsideBase: value.Get("basePath").Kind == eval.Boolean, seesLocale: value.Get("locale").Kind == eval.Boolean}
-	r.doubt = doubt(reason.ConfigRule, head.SpanOf(written, wholeFile(s.file)),
+	r.doubt = facts.Doubtf(reason.ConfigRule, head.SpanOf(written, wholeFile(s.file)),
 		"the %s for %s in %s may apply", kind, written.AsText(), path.Base(s.file))
 	if text, known := written.Whole(); known {
 		r.pattern, _ = pathpattern.Compile(text)
@@ -95,7 +95,8 @@ func (s *settings) ruleOf(kind string, value eval.Value) rule {
 	}
 	r.prefix = strings.TrimRight(r.prefix, "/.")
 	if causes := written.Doubts(); r.pattern == nil && len(causes) > 0 {
-		r.doubt = doubt(reason.ConfigUnreadable, causes[0].Span, "a %s in %s cannot be read: %s", kind, path.Base(s.file), causes[0].Text)
+		r.doubt = facts.Doubtf(reason.ConfigUnreadable, causes[0].Span,
+			"a %s in %s cannot be read: %s", kind, path.Base(s.file), causes[0].Text)
 	}
 	return r
 }
@@ -104,13 +105,13 @@ func (s *settings) ruleOf(kind string, value eval.Value) rule {
 func (r *rule) conditionsHold(query string) bool {
 	asked, _ := url.ParseQuery(query)
 	for _, list := range []string{"has", "missing"} {
-		if isFalse(r.value.Get(list)) {
+		if eval.IsFalse(r.value.Get(list)) {
 			continue
 		}
 		for _, item := range r.value.Get(list).Items() {
 			kind, key := item.Value.Get("type").AsText(), string(item.Value.Get("key").AsText())
 			wanted := item.Value.Get("value")
-			present := kind == "query" && asked.Has(key) && (isFalse(wanted) || string(wanted.AsText()) == asked.Get(key))
+			present := kind == "query" && asked.Has(key) && (eval.IsFalse(wanted) || string(wanted.AsText()) == asked.Get(key))
 			absent := kind == "cookie" || kind == "query" && !asked.Has(key)
 			if list == "has" && !present || list == "missing" && !absent {
 				return false

@@ -66,7 +66,7 @@ func (q *request) applyInterruptions(
 
 // mayInterrupt records a conditional throw. An error that is thrown under a condition is taken to be an assertion.
 func (q *request) mayInterrupt(page *facts.Page, thrown components.Interruption) (why facts.Doubt, counts bool) {
-	why = doubt(reason.Conditional, thrown.Span,
+	why = facts.Doubtf(reason.Conditional, thrown.Span,
 		"%s may answer %d instead, because %s", path.Base(thrown.Span.File), thrown.Status, thrown.Maybe[0].Text)
 	why.Aside = thrown.Status == 404
 	redirects := thrown.Status == 307 || thrown.Status == 308
@@ -85,12 +85,12 @@ func (q *request) interrupt(page *facts.Page, thrown components.Interruption, pe
 		evidence.Provenance = facts.File
 	}
 	status, isRedirect := thrown.Status, thrown.Status/100 == 3
-	early := doubt(reason.Conditional, thrown.Span, "the status depends on whether the response has begun when this runs")
+	early := facts.Doubtf(reason.Conditional, thrown.Span, "the status depends on whether the response has begun when this runs")
 	switch {
 	case q.settings.export && isRedirect:
 		status = 200 // A file cannot send a status, so a script redirects.
 	case status == 0 || q.settings.export:
-		why := doubt(reason.NotEvaluable, thrown.Span, "%s throws while rendering", path.Base(thrown.Span.File))
+		why := facts.Doubtf(reason.NotEvaluable, thrown.Span, "%s throws while rendering", path.Base(thrown.Span.File))
 		page.Status = facts.Unknown[int](why)
 		head.Downgrade(page, page.Status.Doubts...)
 		return page

@@ -147,11 +147,6 @@ func (a *adapter) surveyRouters(v *index.View) *survey {
 	return all
 }
 
-func sortedSet(list []string) []string {
-	slices.Sort(list)
-	return slices.Compact(list)
-}
-
 // overview is what a request may need to know of all the routes. It does not list the pages.
 type overview struct {
 	// dynamic lists the patterns that take parameters, in the order that they are tried.

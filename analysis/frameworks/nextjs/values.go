@@ -9,8 +9,3 @@ func asList(value eval.Value) []eval.Item {
 	}
 	return []eval.Item{{Value: value}}
 }
-
-func isFalse(value eval.Value) bool {
-	truthy, known := value.Truth()
-	return known && !truthy
-}

@@ -8,7 +8,10 @@ import (
 )
 
 func TestAPlainURLIsWhatTheParserMakesOfIt(t *testing.T) {
-	pieces := []string{"/", "/", "/", "a", "b", "ab", "a.b", ".", "..", "-", "_", "A", "0", "0x1", "xn--", "%2e", "?", "#", ":", "\\", " ", "é"}
+	pieces := []string{
+		"/", "/", "/", "a", "b", "ab", "a.b", ".", "..", "-", "_", "A", "0", "0x1", "xn--",
+		"%2e", "?", "#", ":", "\\", " ", "é",
+	}
 	random, plain := rand.New(rand.NewPCG(1, 2)), 0
 	for i := range 40_000 {
 		text, base := "https://", (*URL)(nil)

@@ -32,13 +32,13 @@ func checkedVariable(in *eval.Interpreter, options eval.Value, schema eval.Prope
 	if given.Vague() {
 		return given
 	}
-	if written, _ := in.Whole(given); given.Kind == eval.String && written == "" && isTrue(options.Get("emptyStringAsUndefined")) {
+	if written, _ := in.Whole(given); given.Kind == eval.String && written == "" && eval.IsTrue(options.Get("emptyStringAsUndefined")) {
 		given = undefined
 	}
 	switch parsed, skips := (&Parsing{In: in}).With(schema.Value, given), options.Get("skipValidation"); {
-	case isFalse(skips):
+	case eval.IsFalse(skips):
 		return parsed
-	case isTrue(skips):
+	case eval.IsTrue(skips):
 		return given
 	default:
 		return eval.Either(skips.Doubts(), parsed, given)

@@ -184,7 +184,7 @@ func readFile(site *Site, in *eval.Interpreter, arguments eval.Arguments) eval.V
 		return notFound(in)
 	case f.IsDir:
 		return in.ThrowError()
-	case spelt != "utf8" && !isFalse(encoding), spelt != "utf8" && !content.IsProse(f.name) && !content.IsData(f.name):
+	case spelt != "utf8" && !eval.IsFalse(encoding), spelt != "utf8" && !content.IsProse(f.name) && !content.IsData(f.name):
 		return unknown(in, "%s is not read as text", f.name)
 	}
 	switch state := fileStates.Get(in.View(), f.name); {

@@ -220,13 +220,3 @@ func unknown(in *eval.Interpreter, format string, arguments ...any) eval.Value {
 func doubt(in *eval.Interpreter, format string, arguments ...any) facts.Doubt {
 	return facts.Doubtf(reason.NotEvaluable, in.Here(), format, arguments...)
 }
-
-func isTrue(value eval.Value) bool {
-	truthy, _ := value.Truth()
-	return truthy
-}
-
-func isFalse(value eval.Value) bool {
-	truthy, known := value.Truth()
-	return known && !truthy
-}

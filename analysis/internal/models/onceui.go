@@ -8,7 +8,7 @@ func onceUIMetadata(_ *Site, in *eval.Interpreter, arguments eval.Arguments) eva
 	other := doubt(in, "this part of Once UI's metadata is not evaluated")
 	title, description := prop("title", options.Get("title")), prop("description", options.Get("description"))
 	for _, key := range []string{"robots", "noindex", "nofollow", "alternates"} { // Versions differ on these.
-		if !isFalse(options.Get(key)) {
+		if !eval.IsFalse(options.Get(key)) {
 			return in.NewOpenObject(other, title, description)
 		}
 	}

@@ -72,7 +72,7 @@ func veliteSchemas(site *Site) []eval.Property {
 			}
 			root, _ := site.File(p.In, p.Context[0].Value.Get("config").Get("root"))
 			name := stem(strings.TrimPrefix(p.File, root+"/"))
-			if remove := options.Get("removeIndex"); remove.Kind != eval.Boolean || isTrue(remove) {
+			if remove := options.Get("removeIndex"); remove.Kind != eval.Boolean || eval.IsTrue(remove) {
 				name = strings.TrimSuffix(name, "/index")
 			}
 			return text(name)
@@ -98,7 +98,7 @@ var veliteExports = Shared[struct{}]{func(site *Site, in *eval.Interpreter, _ st
 		if collections[name] == nil {
 			return eval.Value{}, false
 		}
-		if isFalse(config.Get("collections").Get(name).Get("single")) {
+		if eval.IsFalse(config.Get("collections").Get(name).Get("single")) {
 			return collections[name].documents(site, in), true
 		}
 		return only(in, collections[name].documents(site, in)), true
@@ -115,7 +115,7 @@ func velitePrepared(in *eval.Interpreter, prepare, exports eval.Value, defined [
 		defined[i].Value = stored(in, in.Member(exports, each.Key), 0)
 	}
 	all := in.NewRecord(defined...)
-	if result := in.Invoke(prepare, all, harmless(nil, in, nil)).Awaited(); result.Kind == eval.Boolean && isFalse(result) {
+	if result := in.Invoke(prepare, all, harmless(nil, in, nil)).Awaited(); result.Kind == eval.Boolean && eval.IsFalse(result) {
 		return unknown(in, "Velite's prepare hook writes the output itself")
 	}
 	return stored(in, all, 0)
@@ -139,7 +139,7 @@ func (c *veliteCollection) read(in *eval.Interpreter, name string) (items []eval
 	for i, record := range veliteRecords(in, file) {
 		p := c.parsing(in, file)
 		document := p.With(c.schema, record.Value)
-		if p.Fault != nil || isFalse(document) || c.isBeta(in) && veliteRefuses.Get(in.View(), veliteRecord{c, file, i}) {
+		if p.Fault != nil || eval.IsFalse(document) || c.isBeta(in) && veliteRefuses.Get(in.View(), veliteRecord{c, file, i}) {
 			continue
 		}
 		if document.Vague() {
