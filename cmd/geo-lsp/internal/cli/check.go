@@ -45,7 +45,7 @@ func newCheckCommand(a *app) *cobra.Command {
 		Short:             "Find what keeps crawlers from reading a site",
 		Long:              checkHelp,
 		Example:           checkExample,
-		Args:              cobra.MaximumNArgs(1),
+		Args:              argumentsAsInUse,
 		ValidArgsFunction: completeFolders,
 		RunE:              func(cmd *cobra.Command, args []string) error { return c.check(cmd, dirArgument(args, 0)) },
 	}

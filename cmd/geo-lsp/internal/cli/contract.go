@@ -23,7 +23,7 @@ func newContractCommand(a *app) *cobra.Command {
 		Short:   "Hand a finding to a person or an agent",
 		Long:    contractHelp,
 		Example: "  geo-lsp contract title-missing-0a1b2c3d4e",
-		Args:    cobra.RangeArgs(1, 2),
+		Args:    argumentsAsInUse,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			issued, err := contract.Issue(cmd.Context(), dirArgument(args, 1), args[0])
 			if err != nil {

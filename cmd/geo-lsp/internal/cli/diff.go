@@ -37,7 +37,7 @@ func newDiffCommand(a *app) *cobra.Command {
 		Short:             "Show what a change does to crawlers, before it is merged",
 		Long:              diffHelp,
 		Example:           diffExample,
-		Args:              cobra.MaximumNArgs(1),
+		Args:              argumentsAsInUse,
 		ValidArgsFunction: completeFolders,
 		RunE:              func(cmd *cobra.Command, args []string) error { return c.diff(cmd.Context(), dirArgument(args, 0)) },
 	}

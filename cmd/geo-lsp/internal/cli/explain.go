@@ -30,7 +30,7 @@ func newExplainCommand(a *app) *cobra.Command {
 		Use:     "explain ID",
 		Short:   "Explain a rule, a check, a fix variant, a level, an outcome or a reason code",
 		Example: "  geo-lsp explain GEO-015\n  geo-lsp explain canonical-inherited\n  geo-lsp explain G1\n  geo-lsp explain env_undeclared",
-		Args:    cobra.ExactArgs(1),
+		Args:    argumentsAsInUse,
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) > 0 {
 				return nil, cobra.ShellCompDirectiveNoFileComp

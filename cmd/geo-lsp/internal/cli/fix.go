@@ -54,7 +54,7 @@ func newFixCommand(a *app) *cobra.Command {
 		Short:   "Preview fixes, apply and verify them, or roll a run back",
 		Long:    fixHelp,
 		Example: fixExample,
-		Args:    cobra.MaximumNArgs(1),
+		Args:    argumentsAsInUse,
 
 		ValidArgsFunction: completeFolders,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -60,7 +60,7 @@ func newInitCommand(a *app) *cobra.Command {
 		Short:             "Suggest settings, and write those you confirm to " + config.FileName,
 		Long:              initHelp,
 		Example:           "  geo-lsp init\n  geo-lsp init --origin https://example.com --language en",
-		Args:              cobra.MaximumNArgs(1),
+		Args:              argumentsAsInUse,
 		ValidArgsFunction: completeFolders,
 		RunE:              func(cmd *cobra.Command, args []string) error { return c.initialize(cmd, dirArgument(args, 0)) },
 	}

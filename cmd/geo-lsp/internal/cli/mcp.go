@@ -20,7 +20,7 @@ func newMCPCommand(a *app) *cobra.Command {
 		Use:               "mcp [DIR]",
 		Short:             "Offer findings and contracts to an agent, over MCP",
 		Long:              mcpHelp,
-		Args:              cobra.MaximumNArgs(1),
+		Args:              argumentsAsInUse,
 		ValidArgsFunction: completeFolders,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			consent, err := allowed.consent(cmd)

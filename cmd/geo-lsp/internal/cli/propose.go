@@ -46,7 +46,7 @@ func newProposeCommand(a *app) *cobra.Command {
 		Short:   "Put fixes on a branch, unattended, if they pass the tests in a fresh clone",
 		Long:    proposeHelp,
 		Example: "  geo-lsp propose --verify-cmd 'npm ci' --verify-cmd 'npm test' --pr",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    argumentsAsInUse,
 
 		ValidArgsFunction: completeFolders,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {

@@ -68,6 +68,23 @@ func rejectUnknownCommand(root *cobra.Command, args []string) error {
 	return errors.New(message)
 }
 
+// argumentsAsInUse names what is missing or left over, where cobra only counts. The optional argument is in brackets, and last.
+func argumentsAsInUse(cmd *cobra.Command, args []string) error {
+	beforeOptional, _, hasOptional := strings.Cut(cmd.Use, "[")
+	required := strings.Fields(beforeOptional)[1:]
+	most := len(required)
+	if hasOptional {
+		most++
+	}
+	switch {
+	case len(args) < len(required):
+		return fmt.Errorf("%s is missing; the usage is `%s`", strings.ReplaceAll(required[len(args)], "|", " or "), cmd.UseLine())
+	case len(args) > most:
+		return fmt.Errorf("%q is one argument too many; the usage is `%s`", args[most], cmd.UseLine())
+	}
+	return nil
+}
+
 // addStrictBuiltIns adds cobra's own commands, which as they come answer an unknown shell or topic with exit code 0.
 func addStrictBuiltIns(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()

@@ -24,7 +24,7 @@ func newRoutesCommand(a *app) *cobra.Command {
 		Short:             "Show what crawlers get from each route, and from where",
 		Long:              routesHelp,
 		Example:           "  geo-lsp routes\n  geo-lsp routes --path /pricing --path /blog/hello apps/web",
-		Args:              cobra.MaximumNArgs(1),
+		Args:              argumentsAsInUse,
 		ValidArgsFunction: completeFolders,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			for _, path := range paths {

@@ -42,7 +42,7 @@ func newRulesCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rules",
 		Short: "List the rules and their checks",
-		Args:  cobra.NoArgs,
+		Args:  argumentsAsInUse,
 		RunE: func(*cobra.Command, []string) error {
 			if a.wantsJSON() {
 				return a.writeJSON(describeRules())

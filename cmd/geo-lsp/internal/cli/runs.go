@@ -37,7 +37,7 @@ func newRunsCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "runs [DIR]",
 		Short: "List past runs of fix, newest first, with their evidence",
-		Args:  cobra.MaximumNArgs(1),
+		Args:  argumentsAsInUse,
 
 		ValidArgsFunction: completeFolders,
 		RunE: func(_ *cobra.Command, args []string) error {

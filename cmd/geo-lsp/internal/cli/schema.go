@@ -14,7 +14,7 @@ func newSchemaCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "schema",
 		Short: "Print the JSON Schema of " + config.FileName,
-		Args:  cobra.NoArgs,
+		Args:  argumentsAsInUse,
 		RunE: func(*cobra.Command, []string) error {
 			_, err := a.stdout.Write(config.Schema(report.RuleNames(), frameworks.Names()))
 			return err

@@ -29,7 +29,7 @@ func newServeFilesCommand(*app) *cobra.Command {
 		Short: "Serve a static site on 127.0.0.1, as its fix.serve command",
 		Long: "Serve the files of a folder on 127.0.0.1 until stopped. It lists no folder, and serves nothing\n" +
 			"outside DIR and nothing hidden, such as .env or .git, but for .well-known.",
-		Args: cobra.MaximumNArgs(1),
+		Args: argumentsAsInUse,
 
 		ValidArgsFunction: completeFolders,
 		RunE: func(cmd *cobra.Command, args []string) error {

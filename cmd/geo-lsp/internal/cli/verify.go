@@ -36,7 +36,7 @@ func newVerifyCommand(a *app) *cobra.Command {
 		Short:   "Judge the work done under a contract, or a run left unverified",
 		Long:    verifyHelp,
 		Example: verifyExample,
-		Args:    cobra.RangeArgs(1, 2),
+		Args:    argumentsAsInUse,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			consent, err := allowed.consent(cmd)
 			if err != nil {

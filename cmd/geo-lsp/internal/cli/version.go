@@ -13,7 +13,7 @@ func newVersionCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
-		Args:  cobra.NoArgs,
+		Args:  argumentsAsInUse,
 		RunE: func(*cobra.Command, []string) error {
 			if !a.wantsJSON() {
 				return a.printVersion()
