@@ -104,3 +104,13 @@ func FuzzContent(f *testing.F) {
 		}
 	})
 }
+
+func TestLinesThatEndInACarriageReturnAloneAreNamedAsTheFault(t *testing.T) {
+	doc := content.Parse("a.md", "---\rtitle: Oil\r---\r\rWhich to use.\r")
+	if doc.Fault == nil || !strings.Contains(doc.Fault.Text, "carriage return") || doc.Fault.Span.End != len("---") {
+		t.Errorf("got the fault %+v", doc.Fault)
+	}
+	if plain := content.Parse("a.md", "Which to use.\r---\r"); plain.Fault != nil {
+		t.Errorf("prose with no front matter has the fault %+v", plain.Fault)
+	}
+}

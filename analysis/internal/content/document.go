@@ -124,6 +124,11 @@ func (d *Document) findFrontMatter(all region) (opening source.Span, data region
 	start := all.end - len(strings.TrimLeft(text, " \t\r\n"))
 	line, _, _ := strings.Cut(all.text[start:], "\n")
 	if d.Format, d.BodyStart = fences[strings.TrimSpace(line)], all.start; d.Format == None {
+		// Some readers find the front matter of such a file, and others none.
+		if first, _, _ := strings.Cut(line, "\r"); fences[strings.TrimSpace(first)] != None {
+			d.Fault = all.invalid(start, "its lines end in a carriage return alone; save it with LF or CRLF")
+			d.Fault.Span.End = start + len(first)
+		}
 		return all.span(0, 0), region{all.file, all.text, all.start, all.start}
 	}
 	d.Displaced = start > all.start
