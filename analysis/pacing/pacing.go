@@ -65,5 +65,5 @@ func headroom(live uint64) uint64 {
 	if serving.Load() && hurried.Load() == 0 {
 		return max(live/9, 18*mib)
 	}
-	return max(live/2, min(3*live, 250*mib), 48*mib)
+	return max(live/2, min(5*live, 300*mib), 48*mib)
 }

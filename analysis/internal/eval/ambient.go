@@ -7,11 +7,14 @@ import (
 )
 
 // SetAmbient gives the host's functions something to know for the rest of the evaluation, such as the request's
-// locale. It must be comparable: calls are remembered for each value of it. Top-level code never sees it.
+// locale. It must be comparable: a call that asks for it is remembered for each value. Top-level code never sees it.
 func (in *Interpreter) SetAmbient(value any) { in.ambient = value }
 
 // Ambient returns what SetAmbient was given, or nil.
-func (in *Interpreter) Ambient() any { return in.ambient }
+func (in *Interpreter) Ambient() any {
+	in.askedAmbient = true
+	return in.ambient
+}
 
 // Watch stops taking unknown code to leave the host's objects alone. Whenever it may reach one,
 // or a URL, the rest of the evaluation is Assumed.

@@ -59,9 +59,9 @@ type Interpreter struct {
 	// Follows, if set, chooses the imports that are worth reading. The others are unknown.
 	Follows func(importer string, imported modules.Import) bool
 
-	// ambient and watching are set by SetAmbient and Watch.
-	ambient  any
-	watching bool
+	// ambient and watching are set by SetAmbient and Watch, and askedAmbient by Ambient.
+	ambient                any
+	watching, askedAmbient bool
 	// found holds the elements at unknown positions of a list, by their labels, for as long as it is not changed.
 	found map[*list]map[facts.Text]Value
 	// stage is set by Stage.

@@ -30,8 +30,10 @@ type remembered struct {
 	// impure is set if it changes something that was there before it, and so has to run each time.
 	impure bool
 	// dear is set if it goes through the repository's data, or uses what was remembered of that.
-	dear    bool
-	assumed []facts.Doubt
+	dear bool
+	// askedAmbient is set if it may come out otherwise for another ambient value.
+	askedAmbient bool
+	assumed      []facts.Doubt
 }
 
 // cheapSteps is how long a call may take before it is worth remembering.
@@ -86,8 +88,7 @@ func (in *Interpreter) followOnce(callee Value, function *closure, arguments Arg
 
 // isDear spares each page a trial of a call such as getPosts(). One with no arguments has no trail to keep, and only one key.
 func (in *Interpreter) isDear(key callKey) bool {
-	key.ambient = in.ambient
-	result, ok := in.calls.GetUnlessCyclic(in.view, key)
+	result, ok := in.outcomeOf(key)
 	return ok && result.dear
 }
 
@@ -110,10 +111,21 @@ func (in *Interpreter) try(function *closure, arguments Arguments) (result Value
 	return in.follow(function, arguments), true
 }
 
+// outcomeOf makes a call anew for an ambient value only if it asks for that. Else each locale would have its own list of posts.
+func (in *Interpreter) outcomeOf(key callKey) (*remembered, bool) {
+	result, ok := in.calls.GetUnlessCyclic(in.view, key)
+	if !ok || !result.askedAmbient {
+		return result, ok
+	}
+	if key.ambient = in.Ambient(); key.ambient == nil {
+		return result, true
+	}
+	return in.calls.GetUnlessCyclic(in.view, key)
+}
+
 // recall gives the result of a remembered call, as if it had been made here.
 func (in *Interpreter) recall(key callKey) (Value, bool) {
-	key.ambient = in.ambient
-	result, ok := in.calls.GetUnlessCyclic(in.view, key)
+	result, ok := in.outcomeOf(key)
 	if !ok || result.impure {
 		return Value{}, false
 	}
@@ -146,7 +158,7 @@ func (e *Evaluator) computeCall(v *index.View, key callKey) *remembered {
 		})
 	})
 	result.mayThrow, result.assumed = in.hazards > 0, in.assumed
-	result.dear = in.remembered || in.breadth >= longList
+	result.dear, result.askedAmbient = in.remembered || in.breadth >= longList, in.askedAmbient
 	if v.InCycle() {
 		return &remembered{Outcome: Outcome{Value: inCycle("the call", source.Span{})}, mayThrow: true}
 	}

@@ -155,3 +155,30 @@ func TestAListOfAllPostsIsMadeOnceAndStaysEachCallersOwn(t *testing.T) {
 		t.Errorf("another caller counts %s posts in %d steps", got, steps)
 	}
 }
+
+func TestACallIsRememberedForEachAmbientValueOnlyIfItAsksForThat(t *testing.T) {
+	const code = "import posts from './posts.json';\n" +
+		"const titles = () => posts.map((p) => p.title);\n" +
+		"const localised = () => posts.map((p) => locale() + p.slug);\n" +
+		"export const title = () => titles()[3];\n" +
+		"export const path = () => localised()[3]"
+	x := index.SinglePass(treeOf(map[string]string{"posts.json": postsInJSON(100), "main.ts": code}))
+	locale := func(in *eval.Interpreter, _ eval.Value, _ []eval.Value) (eval.Value, bool) {
+		text, _ := in.Ambient().(facts.Text)
+		return eval.Text(text), true
+	}
+	evaluator := eval.New(eval.Host{Resolver: modules.NewResolver("."), Call: locale})
+	call := func(name string, ambient facts.Text) facts.Text {
+		in := evaluator.Start(x.View())
+		in.SetAmbient(ambient)
+		function, _ := in.Export("main.ts", name)
+		return in.Call(function).Value.AsText()
+	}
+	english, before := call("title", "en/"), x.Computed()
+	if german := call("title", "de/"); english != "Post 3" || german != english || x.Computed() != before {
+		t.Errorf("the titles are %s and %s, the second after %d more queries", english, german, x.Computed()-before)
+	}
+	if english, german := call("path", "en/"), call("path", "de/"); english != "en/p3" || german != "de/p3" {
+		t.Errorf("the paths are %s and %s", english, german)
+	}
+}
