@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"geo-lsp/analysis/source"
@@ -21,13 +22,41 @@ type pattern struct {
 	negated, onlyDirs, anchored, isSuffix, ignoreCase bool
 }
 
-func parsePatterns(text, dir string, ignoreCase bool) (patterns []pattern) {
-	for line := range strings.Lines(strings.TrimPrefix(text, source.BOM)) {
+// ruleFile is the text of an ignore file, with what its meaning depends on.
+type ruleFile struct {
+	text, dir  string
+	ignoreCase bool
+}
+
+// parsed spares each question about one path from compiling all the rules above it again.
+var parsed = struct {
+	sync.Mutex
+	files map[ruleFile][]pattern
+}{files: map[ruleFile][]pattern{}}
+
+// patterns gives a list that is shared, so no one may change it.
+func (f ruleFile) patterns() []pattern {
+	const mostKept = 500
+	parsed.Lock()
+	defer parsed.Unlock()
+	patterns, known := parsed.files[f]
+	if !known {
+		if len(parsed.files) == mostKept {
+			clear(parsed.files)
+		}
+		patterns = f.parse()
+		parsed.files[f] = patterns
+	}
+	return patterns
+}
+
+func (f ruleFile) parse() (patterns []pattern) {
+	for line := range strings.Lines(strings.TrimPrefix(f.text, source.BOM)) {
 		line = trimSpaces(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
 		if line == "" || line[0] == '#' {
 			continue
 		}
-		p := pattern{dir: strings.TrimPrefix(dir+"/", "./"), ignoreCase: ignoreCase}
+		p := pattern{dir: asBytes(strings.TrimPrefix(f.dir+"/", "./")), ignoreCase: f.ignoreCase}
 		line, p.negated = strings.CutPrefix(line, "!")
 		line, p.onlyDirs = strings.CutSuffix(line, "/")
 		p.anchored = strings.Contains(line, "/")
@@ -55,7 +84,8 @@ func (p *pattern) compile(glob string) bool {
 	if !p.anchored {
 		p.literal, p.isSuffix = strings.CutPrefix(glob, "*")
 	}
-	if !strings.ContainsAny(p.literal, wildcards) && !p.ignoreCase {
+	if !strings.ContainsAny(p.literal, wildcards) {
+		p.literal = asBytes(p.literal)
 		return glob != ""
 	}
 	body, ok := translate(asBytes(glob))
@@ -68,18 +98,22 @@ func (p *pattern) compile(glob string) bool {
 	return ok && err == nil
 }
 
-func (p *pattern) matches(name string, entry source.Entry) bool {
-	if p.onlyDirs && !entry.IsDir {
+// matches takes a path and its last name as asBytes gives them.
+func (p *pattern) matches(name, base string, isDir bool) bool {
+	if p.onlyDirs && !isDir {
 		return false
 	}
-	subject := entry.Name
+	subject := base
 	if p.anchored {
 		subject = name[len(p.dir):]
 	}
 	if p.expression != nil {
-		return p.expression.MatchString(asBytes(subject))
+		return p.expression.MatchString(subject)
 	}
-	return subject == p.literal || p.isSuffix && strings.HasSuffix(subject, p.literal)
+	if p.isSuffix {
+		subject = subject[max(len(subject)-len(p.literal), 0):]
+	}
+	return subject == p.literal || p.ignoreCase && strings.EqualFold(subject, p.literal)
 }
 
 // asBytes makes each byte past ASCII a character that has no other case, since git matches bytes.

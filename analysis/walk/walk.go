@@ -68,7 +68,7 @@ func (f *Folder) readRules() {
 }
 
 func (f *Folder) addRules(text string) {
-	f.patterns = append(slices.Clip(f.patterns), parsePatterns(text, f.Path, f.git != nil && f.git.IgnoreCase)...)
+	f.patterns = append(slices.Clip(f.patterns), ruleFile{text, f.Path, f.git != nil && f.git.IgnoreCase}.patterns()...)
 }
 
 // Skips reports whether an entry of the folder is left out.
@@ -85,9 +85,9 @@ func (f Folder) excludes(entry source.Entry) bool {
 	if f.excluded || len(f.patterns) == 0 {
 		return f.excluded
 	}
-	name := path.Join(f.Path, entry.Name)
+	name, base := asBytes(path.Join(f.Path, entry.Name)), asBytes(entry.Name)
 	for i := len(f.patterns) - 1; i >= 0; i-- {
-		if p := &f.patterns[i]; p.matches(name, entry) {
+		if p := &f.patterns[i]; p.matches(name, base, entry.IsDir) {
 			return !p.negated
 		}
 	}

@@ -179,6 +179,9 @@ func (in *Interpreter) children(e JSX) (children []Value) {
 
 // jsxText drops the white space around line breaks, as JSX does.
 func jsxText(raw string) string {
+	if strings.Contains(raw, "\n") && strings.Trim(raw, " \t\r\n") == "" { // As between most elements.
+		return ""
+	}
 	lines := strings.Split(raw, "\n")
 	var kept []string
 	for i, line := range lines {
