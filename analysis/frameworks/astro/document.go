@@ -99,6 +99,11 @@ var staysInHead = []string{"html", "head", "title", "meta", "link", "base", "scr
 
 var navigation = regexp.MustCompile(`\blocation(\.(href|pathname))?\s*=[^=]|\blocation\.(replace|assign)\(`)
 
+// navigates looks for the word first, since every page repeats its layout's scripts and the expression is slow.
+func navigates(script string) bool {
+	return strings.Contains(script, "location") && navigation.MatchString(script)
+}
+
 // open adds an element to the document, and returns what accounts for its end.
 func (r *renderer) open(e element) (leave func()) {
 	doc := r.doc
@@ -146,7 +151,7 @@ func (r *renderer) record(e element) {
 	case "base":
 		doc.hasBase = doc.hasBase || !isNullish(e.attribute("href"))
 	case "script":
-		if doc.navigates = doc.navigates || navigation.MatchString(string(e.text.AsText())); isJSONLD(e.attribute("type")) {
+		if doc.navigates = doc.navigates || navigates(string(e.text.AsText())); isJSONLD(e.attribute("type")) {
 			r.addJSONLD(e)
 		}
 	case "p", "form", "canvas", "video", "iframe", "table":

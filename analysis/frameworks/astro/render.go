@@ -152,6 +152,9 @@ func (r *renderer) run(file string, props eval.Value, given slots) (*modules.Mod
 	var script eval.Script
 	r.noteJSON(func() {
 		script = r.in.RunScript(module, func() []eval.Property {
+			if !strings.Contains(module.Text, "Astro") { // The object is dear to make, and icons and their like never use it.
+				return []eval.Property{key(slotsVariable, call)}
+			}
 			return []eval.Property{key("Astro", r.global(file, props, given)), key(slotsVariable, call)}
 		})
 	})
