@@ -108,3 +108,32 @@ func TestShortCutsChangeNoFactOfWholeSites(t *testing.T) {
 		})
 	}
 }
+
+// Each of these is near to code that the scan passes over.
+func TestShortCutsMissNoNearCase(t *testing.T) {
+	for name, code := range map[string]string{
+		"created tag":         `import { createElement } from "react"; export const A = () => createElement( "title", null, "B")`,
+		"created by an alias": `import { createElement as h } from "react"; export const A = () => h("meta", { name: "robots" })`,
+		"created after a comment": `import React from "react"; ` +
+			`export const A = () => React.createElement(/* a */ "link", { rel: "canonical" })`,
+		"created component": `import { createElement } from "react"; const B = () => null; export const A = () => createElement(B)`,
+		"email":             `import { Html } from "@react-email/components"; export const A = () => <Html lang="de" />`,
+		"broken email":      `import { Html } from "@react-email/components"; export const A = () => { <Html lang="de" ) }`,
+		"email under another name": `import { Html as Mail } from "@react-email/components"; import { Html } from "next/document"; ` +
+			`export const A = () => <Html lang="de" />`,
+		"login in a client":   `"use client"; import { signIn } from "next-auth/react"; export const A = async () => { await signIn() }`,
+		"login on the server": `import { signIn } from "next-auth/react"; export const A = async () => { await signIn() }`,
+		"spaced redirect":     "import * as n from './n'; const { redirect } = n; export const A = () => redirect\n('/b')",
+	} {
+		t.Run(name, func(t *testing.T) {
+			compareSitesOf(t, txtar.Parse([]byte(`-- app/layout.tsx --
+export default function Layout({ children }) { return <html lang="en"><body>{children}</body></html> }
+-- app/page.tsx --
+import * as z from "zod"
+import { A } from "../a"
+export default function Page() { return <A /> }
+-- a.tsx --
+`+code)))
+		})
+	}
+}
