@@ -187,14 +187,7 @@ func (in *Interpreter) escapeOnce(value Value, why []facts.Doubt, seen map[any]b
 		seen[choice.ref] = true
 		switch ref := choice.ref.(type) {
 		case *closure:
-			in.noteLost(ref.scope.module.Path)
-			if ref.scope.parent != nil && ref.scope.owner == in.owner && !in.escaping[ref] {
-				if in.escaping == nil {
-					in.escaping = map[*closure]bool{}
-				}
-				in.escaping[ref] = true
-				in.forgetWrites(ref.node, ref.scope, why)
-			}
+			in.escapeFunction(ref, why)
 		case *object:
 			if ref.owner == in.owner && !ref.isURL && !ref.fromHost {
 				for _, p := range ref.properties {
@@ -217,4 +210,16 @@ func (in *Interpreter) escapeOnce(value Value, why []facts.Doubt, seen map[any]b
 			}
 		}
 	}
+}
+
+func (in *Interpreter) escapeFunction(function *closure, why []facts.Doubt) {
+	s := function.scope
+	if in.noteLost(s.module.Path); s.parent == nil || s.owner != in.owner || in.escaping[function] {
+		return
+	}
+	if in.escaping == nil {
+		in.escaping = map[*closure]bool{}
+	}
+	in.escaping[function] = true
+	in.forgetWrites(function.node, s, why)
 }
