@@ -130,6 +130,7 @@ func mayTakeProp(text, name string) bool {
 		at += next + len(name)
 		after := strings.TrimLeft(text[at:], " \t\r\n")
 		switch {
+		case at < len(text) && isLetter(text[at]): // It is the start of a longer name.
 		case strings.HasSuffix(before, "."), strings.HasSuffix(before, "/"), before != text[:at-len(name)] && endsInComment(before):
 			return true
 		case !strings.HasSuffix(before, "{") && !strings.HasSuffix(before, ","):
