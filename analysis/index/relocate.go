@@ -12,28 +12,49 @@ import (
 
 var spanType = reflect.TypeFor[source.Span]()
 
-// shape says where the spans of a type may be.
+// shape says where the spans of a type may be. It is nil for a type that holds none.
 type shape struct {
-	holdsSpans bool
 	// fields lists those of a struct that may hold any.
-	fields []int
+	fields []fieldShape
+	// element is that of a pointer, a list or a map.
+	element *shape
 }
 
-var shapes sync.Map // reflect.Type to *shape
+type fieldShape struct {
+	index int
+	*shape
+}
+
+var (
+	shapes    sync.Map // reflect.Type to *shape
+	spanShape = &shape{}
+)
 
 func shapeOf(t reflect.Type) *shape {
-	if known, ok := shapes.Load(t); ok {
-		return known.(*shape)
+	known, ok := shapes.Load(t)
+	if !ok {
+		known, _ = shapes.LoadOrStore(t, newShape(t, map[reflect.Type]*shape{spanType: spanShape}))
 	}
-	s := &shape{holdsSpans: leadsToSpan(t, map[reflect.Type]bool{})}
-	if t.Kind() == reflect.Struct {
+	return known.(*shape)
+}
+
+// newShape links the shapes of a type's parts, so that a walk looks one up only behind an interface.
+func newShape(t reflect.Type, begun map[reflect.Type]*shape) *shape {
+	if begun[t] != nil || !leadsToSpan(t, map[reflect.Type]bool{}) {
+		return begun[t]
+	}
+	s := &shape{}
+	begun[t] = s
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		s.element = newShape(t.Elem(), begun)
+	case reflect.Struct:
 		for i := range t.NumField() {
-			if leadsToSpan(t.Field(i).Type, map[reflect.Type]bool{}) {
-				s.fields = append(s.fields, i)
+			if part := newShape(t.Field(i).Type, begun); part != nil {
+				s.fields = append(s.fields, fieldShape{i, part})
 			}
 		}
 	}
-	shapes.Store(t, s)
 	return s
 }
 
@@ -80,51 +101,52 @@ type surveyor struct {
 	spans int
 	files map[string]bool
 	moves bool
+	// lastFile is the latest in files, which the next span mostly shares.
+	lastFile string
 }
 
 func survey(value any, shift Shift) surveyor {
-	if value == nil || !shapeOf(reflect.TypeOf(value)).holdsSpans {
+	if value == nil || shapeOf(reflect.TypeOf(value)) == nil {
 		return surveyor{}
 	}
 	s := surveyor{shift: shift, seen: map[pointer]bool{}, files: map[string]bool{}}
-	s.visit(reflect.ValueOf(value))
+	s.visit(reflect.ValueOf(value), shapeOf(reflect.TypeOf(value)))
 	return s
 }
 
-func (s *surveyor) visit(v reflect.Value) {
-	if v.Type() == spanType {
+func (s *surveyor) visit(v reflect.Value, of *shape) {
+	if of == spanShape {
 		span := source.Span{File: v.Field(0).String(), Start: int(v.Field(1).Int()), End: int(v.Field(2).Int())}
-		if s.spans++; span.End > 0 {
-			s.files[span.File] = true
+		if s.spans++; span.End > 0 && span.File != s.lastFile {
+			s.files[span.File], s.lastFile = true, span.File
 		}
 		s.moves = s.moves || s.shift.Span(span) != span
 		return
 	}
-	shape := shapeOf(v.Type())
-	if !shape.holdsSpans {
+	if of == nil {
 		return
 	}
 	switch v.Kind() {
 	case reflect.Struct:
-		for _, i := range shape.fields {
-			s.visit(v.Field(i))
+		for _, field := range of.fields {
+			s.visit(v.Field(field.index), field.shape)
 		}
 	case reflect.Slice, reflect.Array:
 		for i := range v.Len() {
-			s.visit(v.Index(i))
+			s.visit(v.Index(i), of.element)
 		}
 	case reflect.Map:
 		for entry := v.MapRange(); entry.Next(); {
-			s.visit(entry.Value())
+			s.visit(entry.Value(), of.element)
 		}
 	case reflect.Pointer:
 		if to := (pointer{v.UnsafePointer(), v.Type()}); !v.IsNil() && !s.seen[to] {
 			s.seen[to] = true
-			s.visit(v.Elem())
+			s.visit(v.Elem(), of.element)
 		}
 	case reflect.Interface:
 		if !v.IsNil() {
-			s.visit(v.Elem())
+			s.visit(v.Elem(), shapeOf(v.Elem().Type()))
 		}
 	}
 }
@@ -138,73 +160,76 @@ type relocator struct {
 
 func relocate(value any, shift Shift) any {
 	r := relocator{shift, map[pointer]reflect.Value{}}
-	r.move(reflect.ValueOf(&value).Elem())
+	r.move(reflect.ValueOf(&value).Elem(), shapeOf(reflect.TypeFor[any]()))
 	return value
 }
 
 // move changes a variable that is already a copy, and reports whether it had to.
-func (r *relocator) move(v reflect.Value) (moved bool) {
-	if v.Type() == spanType {
-		span := (*source.Span)(v.Addr().UnsafePointer())
+func (r *relocator) move(v reflect.Value, of *shape) (moved bool) {
+	if of == spanShape {
+		span := (*source.Span)(unsafe.Pointer(v.UnsafeAddr()))
 		before := *span
 		*span = r.shift.Span(before)
 		return *span != before
 	}
-	shape := shapeOf(v.Type())
-	if !shape.holdsSpans {
+	if of == nil {
 		return false
 	}
 	switch v.Kind() {
 	case reflect.Struct:
-		for _, i := range shape.fields {
-			field := v.Field(i)
-			// Going by its address lets an unexported field be set.
-			moved = r.move(reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()) || moved
+		for _, part := range of.fields {
+			field := v.Field(part.index)
+			if !field.CanSet() { // Going by its address lets an unexported field be set.
+				field = reflect.NewAt(field.Type(), unsafe.Pointer(field.UnsafeAddr())).Elem()
+			}
+			moved = r.move(field, part.shape) || moved
 		}
 	case reflect.Array:
-		moved = r.moveElements(v)
+		moved = r.moveElements(v, of.element)
 	case reflect.Slice:
-		elements := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
-		reflect.Copy(elements, v)
-		moved = setIf(r.moveElements(elements), v, elements)
+		if v.Len() > 0 {
+			elements := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
+			reflect.Copy(elements, v)
+			moved = setIf(r.moveElements(elements, of.element), v, elements)
+		}
 	case reflect.Map:
-		moved = r.moveEntries(v)
+		moved = r.moveEntries(v, of.element)
 	case reflect.Pointer:
-		moved = !v.IsNil() && r.moveTarget(v)
+		moved = !v.IsNil() && r.moveTarget(v, of.element)
 	case reflect.Interface:
 		if !v.IsNil() {
 			held := variableWith(v.Elem())
-			moved = setIf(r.move(held), v, held)
+			moved = setIf(r.move(held, shapeOf(held.Type())), v, held)
 		}
 	}
 	return moved
 }
 
-func (r *relocator) moveElements(list reflect.Value) (moved bool) {
+func (r *relocator) moveElements(list reflect.Value, each *shape) (moved bool) {
 	for i := range list.Len() {
-		moved = r.move(list.Index(i)) || moved
+		moved = r.move(list.Index(i), each) || moved
 	}
 	return moved
 }
 
-func (r *relocator) moveEntries(v reflect.Value) (moved bool) {
+func (r *relocator) moveEntries(v reflect.Value, each *shape) (moved bool) {
 	entries := reflect.MakeMapWithSize(v.Type(), v.Len())
 	for entry := v.MapRange(); entry.Next(); {
 		value := variableWith(entry.Value())
-		moved = r.move(value) || moved
+		moved = r.move(value, each) || moved
 		entries.SetMapIndex(entry.Key(), value)
 	}
 	return setIf(moved, v, entries)
 }
 
-func (r *relocator) moveTarget(v reflect.Value) bool {
+func (r *relocator) moveTarget(v reflect.Value, of *shape) bool {
 	key := pointer{v.UnsafePointer(), v.Type()}
 	target, met := r.copies[key]
 	if !met {
 		// The copy is entered first, so a cycle leads to it, and thereby counts as moved.
 		target = variableWith(v.Elem()).Addr()
 		r.copies[key] = target
-		if !r.move(target.Elem()) {
+		if !r.move(target.Elem(), of) {
 			target = reflect.NewAt(v.Type().Elem(), key.address)
 			r.copies[key] = target
 		}
