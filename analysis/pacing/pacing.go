@@ -63,7 +63,9 @@ func setTarget() {
 func headroom(live uint64) uint64 {
 	const mib = 1 << 20
 	if serving.Load() && hurried.Load() == 0 {
-		return max(live/9, 18*mib)
+		// A heap that is modest anyway may double, or every third edit to a shared helper would pay for a collection.
+		const modest = 100 * mib
+		return max(live/9, 18*mib, min(live, modest-min(live, modest)))
 	}
 	return max(live/2, min(5*live, 300*mib), 48*mib)
 }
