@@ -73,10 +73,11 @@ func blank(part []byte) {
 
 // blankAsOneLine spares the parser a line for each byte.
 func blankAsOneLine(part []byte) {
-	blank(part)
-	for i := range len(part) - 1 {
+	last := max(len(part)-1, 0)
+	for i := range last {
 		part[i] = ' '
 	}
+	blank(part[last:])
 }
 
 // blankCodeOfMDX leaves of MDX what a Markdown parser reads alike: no samples, imports, exports, comments or indentation.

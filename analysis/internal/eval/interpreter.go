@@ -125,7 +125,7 @@ func (in *Interpreter) unknownFrom(operands ...Value) Value {
 }
 
 func (in *Interpreter) explained(v Value) Value {
-	if len(v.doubts) == 0 && (v.Vague() || v.text != "" && !v.text.Whole() && !isDeferred(v)) {
+	if len(v.doubts) == 0 && (v.Vague() || !v.text.Whole() && !isDeferred(v)) {
 		v.doubts = in.doubt(reason.NotEvaluable, "%s is not evaluated", in.quote(in.here))
 	}
 	return v

@@ -135,23 +135,35 @@ func TestACycleIsUnknownFromEitherEnd(t *testing.T) {
 	}
 }
 
+// smallBlog is some code over a hundred posts, whose calls share one index.
+type smallBlog struct {
+	*index.Index
+	evaluator *eval.Evaluator
+}
+
+func newBlog(code string, host eval.Host) smallBlog {
+	host.Resolver = modules.NewResolver(".")
+	return smallBlog{index.SinglePass(treeOf(map[string]string{"posts.json": postsInJSON(100), "main.ts": code})), eval.New(host)}
+}
+
+func (b smallBlog) call(name string, ambient any) (text facts.Text, steps int) {
+	in := b.evaluator.Start(b.View())
+	in.SetAmbient(ambient)
+	function, _ := in.Export("main.ts", name)
+	return in.Call(function).Value.AsText(), in.Steps()
+}
+
 func TestAListOfAllPostsIsMadeOnceAndStaysEachCallersOwn(t *testing.T) {
 	const code = "import posts from './posts.json';\n" +
 		"const all = () => posts.filter((p) => p.rank >= 0).map((p) => ({ ...p })).filter((p) => p.title);\n" +
 		"export const count = () => all().length;\n" +
 		"export const changed = () => { const own = all(); own.push(1); own[0].title = 'x'; " +
 		"return [own.length, own[0].title, all().length, all()[0].title].join() }"
-	x := index.SinglePass(treeOf(map[string]string{"posts.json": postsInJSON(100), "main.ts": code}))
-	evaluator := eval.New(eval.Host{Resolver: modules.NewResolver(".")})
-	call := func(name string) (facts.Text, int) {
-		in := evaluator.Start(x.View())
-		function, _ := in.Export("main.ts", name)
-		return in.Call(function).Value.AsText(), in.Steps()
-	}
-	if got, _ := call("changed"); got != "101,x,100,Post 0" {
+	blog := newBlog(code, eval.Host{})
+	if got, _ := blog.call("changed", nil); got != "101,x,100,Post 0" {
 		t.Errorf("after a change to one caller's list: %s", got)
 	}
-	if got, steps := call("count"); got != "100" || steps > 5 {
+	if got, steps := blog.call("count", nil); got != "100" || steps > 5 {
 		t.Errorf("another caller counts %s posts in %d steps", got, steps)
 	}
 }
@@ -162,21 +174,18 @@ func TestACallIsRememberedForEachAmbientValueOnlyIfItAsksForThat(t *testing.T) {
 		"const localised = () => posts.map((p) => locale() + p.slug);\n" +
 		"export const title = () => titles()[3];\n" +
 		"export const path = () => localised()[3]"
-	x := index.SinglePass(treeOf(map[string]string{"posts.json": postsInJSON(100), "main.ts": code}))
 	locale := func(in *eval.Interpreter, _ eval.Value, _ []eval.Value) (eval.Value, bool) {
 		text, _ := in.Ambient().(facts.Text)
 		return eval.Text(text), true
 	}
-	evaluator := eval.New(eval.Host{Resolver: modules.NewResolver("."), Call: locale})
+	blog := newBlog(code, eval.Host{Call: locale})
 	call := func(name string, ambient facts.Text) facts.Text {
-		in := evaluator.Start(x.View())
-		in.SetAmbient(ambient)
-		function, _ := in.Export("main.ts", name)
-		return in.Call(function).Value.AsText()
+		text, _ := blog.call(name, ambient)
+		return text
 	}
-	english, before := call("title", "en/"), x.Computed()
-	if german := call("title", "de/"); english != "Post 3" || german != english || x.Computed() != before {
-		t.Errorf("the titles are %s and %s, the second after %d more queries", english, german, x.Computed()-before)
+	english, before := call("title", "en/"), blog.Computed()
+	if german := call("title", "de/"); english != "Post 3" || german != english || blog.Computed() != before {
+		t.Errorf("the titles are %s and %s, the second after %d more queries", english, german, blog.Computed()-before)
 	}
 	if english, german := call("path", "en/"), call("path", "de/"); english != "en/p3" || german != "de/p3" {
 		t.Errorf("the paths are %s and %s", english, german)

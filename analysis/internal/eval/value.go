@@ -164,7 +164,7 @@ func (v Value) Truth() (truthy, known bool) {
 	case Boolean, Number:
 		return v.number != 0 && !math.IsNaN(v.number), true
 	case String:
-		truthy = v.text != "" && v.text[0] != facts.Hole[0] || isDeferred(v) || strings.Trim(string(v.text), facts.Hole) != ""
+		truthy = strings.Trim(string(v.text), facts.Hole) != "" || isDeferred(v)
 		return truthy, truthy || v.text == ""
 	}
 	return true, true
